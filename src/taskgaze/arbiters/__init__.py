@@ -1,0 +1,18 @@
+"""Arbiters choose each look from the behaviours' stakes, and from nothing else."""
+
+from taskgaze.arbiters.protocols import Arbiter, HeadModel, Look
+from taskgaze.plugins import Registry
+
+__all__ = ["ARBITERS", "Arbiter", "HeadModel", "Look"]
+
+ARBITERS: Registry[Arbiter] = Registry(
+    "arbiter",
+    "taskgaze.arbiters",
+    {
+        "fixed-priority": "taskgaze.arbiters.fixed_priority:FixedPriority",
+        "most-to-gain": "taskgaze.arbiters.most_to_gain:MostToGain",
+        "oracle": "taskgaze.arbiters.oracle:Oracle",
+        "random": "taskgaze.arbiters.random:Random",
+        "round-robin": "taskgaze.arbiters.round_robin:RoundRobin",
+    },
+)

@@ -1,0 +1,98 @@
+"""What a behaviour offers to the controller and, through its stakes, to any arbiter."""
+
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from pydantic import Field
+
+from taskgaze.arrays import Array
+from taskgaze.geometry.view import View
+from taskgaze.records import Action, Observation, Track
+from taskgaze.settings import Settings
+
+NOW = np.zeros(1)
+NOW.flags.writeable = False
+MAX_IMPORTANCE = 1e6
+
+
+class BehaviourSettings(Settings):
+    """What every behaviour takes. The controller applies both; the behaviour need not."""
+
+    name: str | None = Field(None, min_length=1, description="By default its label, or its type.")
+    importance: float = Field(
+        1.0, ge=0, le=MAX_IMPORTANCE, description="Multiplies its rewards; 0 switches it off."
+    )
+
+
+class Stakes(Protocol):
+    """A snapshot of the n objects, places or unseen regions that a behaviour cares about.
+
+    `ahead_s` counts from the first moment at which a look chosen now could land.
+    """
+
+    @property
+    def names(self) -> Sequence[str]:
+        """What each thing is called when it is the reason for a look."""
+
+    def aims_rad(self, ahead_s: float) -> Array:
+        """Return the (n, 2) pan and tilt at which to look for each."""
+
+    def loss_per_s(self, ahead_s: Array) -> Array:
+        """Return the (t, n) reward a second that each is expected to cost if nobody looks."""
+
+    def p_seen(self, views_rad: Array, ahead_s: float) -> Array:
+        """Return the (v, n) chance that each of v views would take in each thing."""
+
+    def after_look(self, view_rad: Array, ahead_s: float) -> "Stakes":
+        """Return the stakes expected to follow that look, with time counting from it."""
+
+
+class Behaviour(Protocol):
+    """One job that needs the camera. It is built as `Class(settings, context)`."""
+
+    def update(self, seen: Observation, view: View) -> None:
+        """Bring the belief up to the frame. Stamps only ever increase."""
+
+    def stakes(self, others_q: Array | None) -> Stakes:
+        """State what is at stake.
+
+        Args:
+            others_q: For one that acts, the summed values that the other users of its actuator
+                expect at the next decision, in this behaviour's own reward units.
+        """
+
+
+@runtime_checkable
+class Acts(Protocol):
+    """A behaviour that also drives the legs or a hand, shared by the sum of expected values."""
+
+    @property
+    def actuator(self) -> str:
+        """What it drives."""
+
+    @property
+    def actions(self) -> Sequence[Action]:
+        """The choices, the same for all that share the actuator."""
+
+    def expected_q(self) -> Array:
+        """Return each action's expected value under the present belief."""
+
+    def foresee(self, action: int) -> Array:
+        """Note the chosen action, and return the values expected at the decision after it.
+
+        A look chosen now informs that decision, so the stakes that follow are about it.
+        """
+
+
+@runtime_checkable
+class Tracks(Protocol):
+    """A behaviour that can say where its objects are."""
+
+    def tracks(self) -> Sequence[Track]:
+        """Return the objects as of the last update."""
+
+
+def bid(stakes: Stakes) -> float:
+    """Return the total reward a second that is at stake now."""
+    return float(stakes.loss_per_s(NOW).sum())

@@ -1,0 +1,31 @@
+"""Stakes scaled by their behaviour's importance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from taskgaze.arrays import Array
+from taskgaze.behaviours.protocols import Stakes
+
+
+@dataclass(frozen=True)
+class WeightedStakes:
+    """The same things, each costing `importance` times as much."""
+
+    plain: Stakes
+    importance: float
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.plain.names
+
+    def aims_rad(self, ahead_s: float) -> Array:
+        return self.plain.aims_rad(ahead_s)
+
+    def loss_per_s(self, ahead_s: Array) -> Array:
+        return self.importance * self.plain.loss_per_s(ahead_s)
+
+    def p_seen(self, views_rad: Array, ahead_s: float) -> Array:
+        return self.plain.p_seen(views_rad, ahead_s)
+
+    def after_look(self, view_rad: Array, ahead_s: float) -> Stakes:
+        return WeightedStakes(self.plain.after_look(view_rad, ahead_s), self.importance)

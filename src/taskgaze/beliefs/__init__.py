@@ -1,0 +1,1 @@
+"""Kalman estimates, association, and the memory of what has been looked at."""

@@ -1,0 +1,41 @@
+"""Progress on standard error and results on standard output."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import typer
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
+    """Show a bar while the block runs; yield the function that moves it on by one."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task(escape(description), total=total)
+        yield lambda: bar.advance(task)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print names in the first column and figures in the rest. No text is read as markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    columns = (
+        Column(heading, justify="right" if index else "left", overflow="fold")
+        for index, heading in enumerate(headings)
+    )
+    table = Table(*columns, box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*row)
+    Console(markup=False, emoji=False).print(table)
+
+
+def print_json(result: Mapping[str, object]) -> None:
+    """Print the one object that `--json` promises."""
+    typer.echo(json.dumps(result, allow_nan=False))

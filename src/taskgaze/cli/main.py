@@ -1,0 +1,31 @@
+"""The table of subcommands, and the one place where errors become messages."""
+
+import sys
+from pathlib import Path
+
+import typer
+
+from taskgaze.cli import compare, run
+from taskgaze.errors import TaskgazeError
+
+app = typer.Typer(
+    help="Decides where a robot's camera looks, by what each task stands to lose.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(run.run)
+app.command()(compare.compare)
+
+
+def main() -> None:
+    """Run the command line."""
+    sys.path.append(str(Path.cwd()))  # so that `module:Class` finds a file in this folder
+    try:
+        app(prog_name="taskgaze")
+    except TaskgazeError as error:
+        sys.exit(f"taskgaze: {error}")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"taskgaze: {where}{error.strerror or error}.")

@@ -1,0 +1,142 @@
+"""The core cycle, with no clock, thread or device in it: `step(observation) -> gaze`."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+
+from taskgaze.arbiters import ARBITERS, HeadModel, Look
+from taskgaze.arrays import Array
+from taskgaze.behaviours import BEHAVIOURS, Acts, Behaviour, Stakes, Tracks
+from taskgaze.behaviours.protocols import MAX_IMPORTANCE, bid
+from taskgaze.behaviours.weighted import WeightedStakes
+from taskgaze.errors import InputError, suggest
+from taskgaze.geometry.view import View
+from taskgaze.plugins import Configured
+from taskgaze.records import Action, Gaze, Observation, Odometry
+from taskgaze.scenario import Scenario, Stream, load_scenario
+from taskgaze.settings import locate
+
+CLOCK_JUMP_S = 2.0  # a stamp further back than this is a restarted clock, not a late frame
+
+_log = logging.getLogger(__name__)
+
+
+class GazeController:
+    """Decides where to look, and what the body does, from one observation at a time.
+
+    The same observations and seed always give the same decisions.
+    """
+
+    def __init__(self, scenario: Scenario, seed: int = 0, episode: int = 0) -> None:
+        self.scenario = scenario
+        self._context = scenario.context(seed, Stream.AGENT, episode)
+        self._recipes = _configure_behaviours(scenario)
+        self._arbiter_recipe = ARBITERS.configure(scenario.arbiter, "arbiter")
+        self._importances: dict[str, float] = {
+            name: recipe.settings.importance for name, recipe in self._recipes.items()
+        }
+        self.reset()
+
+    @classmethod
+    def from_file(
+        cls, file: str | Path, seed: int = 0, arbiter: str | None = None
+    ) -> "GazeController":
+        """Build from a robot file or a scenario's name. No device is opened, no detector loaded."""
+        return cls(load_scenario(file).with_arbiter(arbiter), seed)
+
+    @property
+    def importances(self) -> Mapping[str, float]:
+        """Each behaviour's importance now, by name."""
+        return dict(self._importances)
+
+    def reset(self) -> None:
+        """Forget every belief. Importances stay as they are."""
+        self._behaviours = {n: recipe.build(self._context) for n, recipe in self._recipes.items()}
+        self._acting = {n: each for n, each in self._behaviours.items() if isinstance(each, Acts)}
+        self._tracking = [each for each in self._behaviours.values() if isinstance(each, Tracks)]
+        self._arbiter = self._arbiter_recipe.build(self._context)
+        self._odometry = Odometry()
+        self._gaze: Gaze | None = None
+
+    def step(self, seen: Observation) -> Gaze:
+        """Take in an observation and decide. A repeated or overtaken frame gets the last answer."""
+        self._set_importances(seen.importances)
+        if self._gaze and seen.stamp_s <= self._gaze.stamp_s:
+            if (jump_s := self._gaze.stamp_s - seen.stamp_s) <= CLOCK_JUMP_S:
+                return self._gaze
+            _log.warning("The clock went back %.1f s; starting afresh.", jump_s)
+            self.reset()
+
+        lens, head = self._context.camera.lens, self._context.head
+        self._odometry = seen.odometry or self._odometry
+        view = View(lens, seen.pan_rad, seen.tilt_rad, head.height_m, self._odometry)
+        for behaviour in self._behaviours.values():
+            behaviour.update(seen, view)
+
+        active = {name: weight for name, weight in self._importances.items() if weight > 0}
+        actions, others_q = self._act(active)
+        stakes: dict[str, Stakes] = {}
+        for name, weight in active.items():
+            plain = self._behaviours[name].stakes(others_q.get(name))
+            stakes[name] = plain if weight == 1 else WeightedStakes(plain, weight)
+
+        look = Look(seen.pan_rad, seen.tilt_rad, "", "every behaviour is switched off")
+        if stakes:
+            model = HeadModel(seen.stamp_s, seen.pan_rad, seen.tilt_rad, lens, head)
+            look = self._arbiter.choose(stakes, model)
+        pan_rad, tilt_rad = head.clamp(float(look.pan_rad), float(look.tilt_rad))
+        self._gaze = Gaze(
+            stamp_s=seen.stamp_s,
+            pan_rad=pan_rad,
+            tilt_rad=tilt_rad,
+            winner=look.winner,
+            reason=look.reason,
+            bids={name: bid(held) for name, held in stakes.items()},
+            actions=actions,
+            tracks=[track for behaviour in self._tracking for track in behaviour.tracks()],
+        )
+        return self._gaze
+
+    def _set_importances(self, changes: Mapping[str, float]) -> None:
+        for name, importance in changes.items():
+            if name not in self._importances:
+                raise InputError(f"Unknown behaviour '{name}'. {suggest(name, self._importances)}")
+            if not 0 <= importance <= MAX_IMPORTANCE:
+                raise InputError(
+                    f"The importance of {name} is {importance}; give 0 to {MAX_IMPORTANCE:g}."
+                )
+        self._importances.update(changes)
+
+    def _act(self, active: Mapping[str, float]) -> tuple[dict[str, Action], dict[str, Array]]:
+        """Give each actuator the action with the best sum of values; also return `others_q`."""
+        teams: dict[str, dict[str, Acts]] = {}
+        for name, behaviour in self._acting.items():
+            if name in active:
+                teams.setdefault(behaviour.actuator, {})[name] = behaviour
+        actions, others_q = {}, {}
+        for actuator, team in teams.items():
+            best = int(_total([active[n] * each.expected_q() for n, each in team.items()]).argmax())
+            actions[actuator] = next(iter(team.values())).actions[best]
+            next_q = {name: active[name] * each.foresee(best) for name, each in team.items()}
+            total_q = _total(list(next_q.values()))
+            others_q.update({name: (total_q - own) / active[name] for name, own in next_q.items()})
+        return actions, others_q
+
+
+def _total(values: list[Array]) -> Array:
+    return sum(values[1:], values[0])
+
+
+def _configure_behaviours(scenario: Scenario) -> dict[str, Configured[Behaviour]]:
+    """Check each behaviour's settings, and key it by a name that no other has."""
+    recipes: dict[str, Configured[Behaviour]] = {}
+    for index, choice in enumerate(scenario.behaviours):
+        recipe = BEHAVIOURS.configure(choice, f"behaviours.{index}")
+        name = recipe.settings.name or getattr(recipe.settings, "label", choice.type)
+        if name in recipes and recipe.settings.name:
+            raise InputError(
+                locate(choice.file, "behaviours", index, "name")
+                + f"another behaviour is called '{name}'; rename one."
+            )
+        recipes[f"{name}-{index}" if name in recipes else name] = recipe
+    return recipes

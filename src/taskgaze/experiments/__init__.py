@@ -1,0 +1,1 @@
+"""Running episodes, comparing arbiters, scoring against people, and reporting on it all."""

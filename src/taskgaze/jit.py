@@ -1,0 +1,13 @@
+"""Compilation of the few loops that are too small for numpy to be fast at."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(function: Function) -> Function:
+    """Compile with numba on first call, cache the result on disk, and keep the signature."""
+    return cast(Function, numba.njit(cache=True)(function))

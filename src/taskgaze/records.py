@@ -1,0 +1,128 @@
+"""What goes into a decision and what comes out of it.
+
+Frames follow REP 103: x forward, y left, z up. Pan is positive to the left and tilt upwards,
+both measured from the base. Pixel centres are at integers, with u to the right and v down.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import isfinite
+
+from taskgaze.errors import InputError
+
+Matrix = Sequence[Sequence[float]]
+
+
+def _require_finite(record: object, *names: str) -> None:
+    for name in names:
+        if not isfinite(value := getattr(record, name)):
+            raise InputError(f"{type(record).__name__}.{name} is {value}; give a finite number.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Detection:
+    """Something that a detector found, at the centre of its box."""
+
+    label: str
+    u_px: float
+    v_px: float
+    id: str | None = None  # only a hint: detectors renumber whatever leaves the view
+    width_px: float = 0.0
+    height_px: float = 0.0
+    score: float = 1.0
+
+    def __post_init__(self) -> None:
+        _require_finite(self, "u_px", "v_px", "width_px", "height_px", "score")
+
+
+@dataclass(frozen=True, slots=True)
+class Measurement:
+    """A routine's estimate in the base frame, in SI units; its label says what the entries are."""
+
+    value: Sequence[float]
+    covariance: Matrix
+
+
+@dataclass(frozen=True, slots=True)
+class Odometry:
+    """The base's pose by dead reckoning: smooth from step to step, but drifting."""
+
+    x_m: float = 0.0
+    y_m: float = 0.0
+    yaw_rad: float = 0.0
+
+    def __post_init__(self) -> None:
+        _require_finite(self, "x_m", "y_m", "yaw_rad")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Observation:
+    """Everything that one decision may depend on, as of the moment the frame was captured.
+
+    Attributes:
+        stamp_s: When the frame was captured.
+        pan_rad: The head's pan at that time.
+        tilt_rad: The head's tilt at that time.
+        detections: Empty if the frame held nothing; None if no detector examined it.
+        measurements: Routines' results by label. A missing label was not looked for.
+        odometry: The base's pose; None if it has not changed or is not known.
+        importances: New importances by behaviour name, which hold from now on.
+        all_round: The results cover every direction, not only the view. The oracle gets these.
+    """
+
+    stamp_s: float
+    pan_rad: float = 0.0
+    tilt_rad: float = 0.0
+    detections: Sequence[Detection] | None = None
+    measurements: Mapping[str, Sequence[Measurement]] = field(default_factory=dict)
+    odometry: Odometry | None = None
+    importances: Mapping[str, float] = field(default_factory=dict)
+    all_round: bool = False
+
+    def __post_init__(self) -> None:
+        _require_finite(self, "stamp_s", "pan_rad", "tilt_rad")
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """Where one object is believed to be, seen from the base."""
+
+    label: str
+    id: str
+    pan_rad: float
+    tilt_rad: float
+    covariance_rad2: Matrix  # 2 × 2, pan then tilt
+    position_m: Measurement | None = None  # x and y on the ground, where the range is known
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One thing that an actuator can do. For `legs` the values are m/s forward and rad/s left."""
+
+    name: str
+    values: Sequence[float]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gaze:
+    """One decision.
+
+    Attributes:
+        stamp_s: The stamp of the observation that it answers.
+        pan_rad: Where the head should point, within its limits and before the guard's ramp.
+        tilt_rad: Likewise.
+        winner: The behaviour that the look serves.
+        reason: Why it won, in a line.
+        bids: The reward a second that each active behaviour expects to lose by not looking.
+        actions: What each actuator should do.
+        tracks: The objects that the behaviours know of.
+    """
+
+    stamp_s: float
+    pan_rad: float
+    tilt_rad: float
+    winner: str
+    reason: str = ""
+    bids: Mapping[str, float] = field(default_factory=dict)
+    actions: Mapping[str, Action] = field(default_factory=dict)
+    tracks: Sequence[Track] = ()

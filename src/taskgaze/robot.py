@@ -1,0 +1,91 @@
+"""The camera and the head as a robot file gives them, and the context handed to plug-ins."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import radians
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from taskgaze.geometry.lens import Lens
+from taskgaze.plugins import Choice
+from taskgaze.settings import Settings
+
+
+class CameraSettings(Settings):
+    """The `camera` section."""
+
+    width_px: int = Field(gt=0, le=16_384, description="Width of the images.")
+    height_px: int = Field(gt=0, le=16_384, description="Height of the images.")
+    hfov_deg: float = Field(gt=0, lt=180, description="Horizontal field of view.")
+    rate_hz: float = Field(30.0, gt=0, le=1000, description="Frames a second.")
+    delay_s: float = Field(0.0, ge=0, le=10, description="From a frame's capture to its arrival.")
+    source: int | str | None = Field(
+        None, description="A device number, a video file, a stream's address or a ROS topic."
+    )
+    detector: Choice | None = Field(None, description="What finds the objects to track.")
+    routines: tuple[Choice, ...] = Field((), description="Other measurements made on each frame.")
+
+    @cached_property
+    def lens(self) -> Lens:
+        """The camera's geometry."""
+        return Lens(self.width_px, self.height_px, radians(self.hfov_deg))
+
+
+def _low_then_high(limits_deg: tuple[float, float]) -> tuple[float, float]:
+    if limits_deg[0] > limits_deg[1]:
+        raise ValueError("give the lower limit first")
+    return limits_deg
+
+
+_Pan = Annotated[float, Field(ge=-360, le=360)]
+_Tilt = Annotated[float, Field(ge=-90, le=90)]
+
+
+class HeadSettings(Settings):
+    """The `head` section."""
+
+    pan_limits_deg: Annotated[tuple[_Pan, _Pan], AfterValidator(_low_then_high)] = Field(
+        description="Rightmost and leftmost pan; [0, 0] if the axis is fixed."
+    )
+    tilt_limits_deg: Annotated[tuple[_Tilt, _Tilt], AfterValidator(_low_then_high)] = Field(
+        description="Lowest and highest tilt; [0, 0] if the axis is fixed."
+    )
+    max_speed_deg_s: float = Field(gt=0, description="Top speed of each axis.")
+    height_m: float = Field(1.6, gt=0, description="Height of the camera above the ground.")
+    driver: Choice = Field(Choice(type="virtual"), description="What moves the head.")
+
+    @cached_property
+    def limits_rad(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        """The low and high limits of pan, then of tilt."""
+        (pan_low, pan_high), (tilt_low, tilt_high) = self.pan_limits_deg, self.tilt_limits_deg
+        return (radians(pan_low), radians(pan_high)), (radians(tilt_low), radians(tilt_high))
+
+    @cached_property
+    def max_speed_rad_s(self) -> float:
+        """Top speed of each axis."""
+        return radians(self.max_speed_deg_s)
+
+    def clamp(self, pan_rad: float, tilt_rad: float) -> tuple[float, float]:
+        """Return the nearest pose within the limits."""
+        (pan_low, pan_high), (tilt_low, tilt_high) = self.limits_rad
+        return min(max(pan_rad, pan_low), pan_high), min(max(tilt_rad, tilt_low), tilt_high)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a behaviour, arbiter, routine or world is told when it is built.
+
+    Attributes:
+        camera: The robot's camera.
+        head: The robot's head.
+        rng: The only source of randomness.
+        rules: The `world` section as written: rules and noise levels, never the world's state.
+    """
+
+    camera: CameraSettings
+    head: HeadSettings
+    rng: np.random.Generator
+    rules: Mapping[str, Any] = field(default_factory=dict)

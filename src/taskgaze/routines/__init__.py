@@ -1,0 +1,16 @@
+"""Visual routines: each turns an image into one kind of measurement or detection."""
+
+from taskgaze.plugins import Registry
+from taskgaze.routines.protocols import Findings, Frame, Routine
+
+__all__ = ["ROUTINES", "Findings", "Frame", "Routine"]
+
+ROUTINES: Registry[Routine] = Registry(
+    "routine",
+    "taskgaze.routines",
+    {
+        "litter": "taskgaze.routines.litter:LitterRoutine",
+        "obstacles": "taskgaze.routines.obstacles:ObstacleRoutine",
+        "pavement": "taskgaze.routines.pavement:PavementRoutine",
+    },
+)

@@ -1,0 +1,46 @@
+"""Running a robot's routines on a frame."""
+
+from collections.abc import Sequence
+
+from taskgaze.geometry.view import View
+from taskgaze.plugins import Configured
+from taskgaze.records import Detection, Measurement, Observation, Odometry
+from taskgaze.robot import CameraSettings, Context
+from taskgaze.routines import ROUTINES, Frame, Routine
+
+
+def configure_routines(camera: CameraSettings) -> list[Configured[Routine]]:
+    """Check the settings of the camera's routines and detector, without loading any model."""
+    sections = {f"camera.routines.{index}": each for index, each in enumerate(camera.routines)}
+    if camera.detector:
+        sections["camera.detector"] = camera.detector
+    return [ROUTINES.configure(choice, section) for section, choice in sections.items()]
+
+
+class Perception:
+    """Turns frames into observations. Every routine runs on every frame, whoever won the look."""
+
+    def __init__(self, context: Context) -> None:
+        self._lens = context.camera.lens
+        self._height_m = context.head.height_m
+        self._routines = [each.build(context) for each in configure_routines(context.camera)]
+
+    def observe(self, frame: Frame) -> Observation:
+        """Examine one frame."""
+        odometry = frame.odometry or Odometry()
+        view = View(self._lens, frame.pan_rad, frame.tilt_rad, self._height_m, odometry)
+        detections: list[Detection] | None = None
+        measurements: dict[str, Sequence[Measurement]] = {}
+        for routine in self._routines:
+            found = routine.measure(frame.rgb, view)
+            measurements.update(found.measurements)
+            if found.detections is not None:
+                detections = [*(detections or ()), *found.detections]
+        return Observation(
+            stamp_s=frame.stamp_s,
+            pan_rad=frame.pan_rad,
+            tilt_rad=frame.tilt_rad,
+            detections=detections,
+            measurements=measurements,
+            odometry=frame.odometry,
+        )
