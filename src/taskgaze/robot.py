@@ -54,6 +54,12 @@ class HeadSettings(Settings):
         description="Lowest and highest tilt; [0, 0] if the axis is fixed."
     )
     max_speed_deg_s: float = Field(gt=0, description="Top speed of each axis.")
+    max_acceleration_deg_s2: float | None = Field(
+        None, gt=0, description="Of each axis. By default, top speed is reached in 0.08 s."
+    )
+    hold_after_s: float = Field(
+        0.14, gt=0, description="The head brakes and holds when no goal has come for this long."
+    )
     height_m: float = Field(1.6, gt=0, description="Height of the camera above the ground.")
     driver: Choice = Field(Choice(type="virtual"), description="What moves the head.")
 
@@ -67,6 +73,11 @@ class HeadSettings(Settings):
     def max_speed_rad_s(self) -> float:
         """Top speed of each axis."""
         return radians(self.max_speed_deg_s)
+
+    @cached_property
+    def max_acceleration_rad_s2(self) -> float:
+        """Top acceleration of each axis."""
+        return radians(self.max_acceleration_deg_s2 or self.max_speed_deg_s / 0.08)
 
     def clamp(self, pan_rad: float, tilt_rad: float) -> tuple[float, float]:
         """Return the nearest pose within the limits."""

@@ -1,0 +1,16 @@
+"""Moving a pan-tilt head: the guard, the servo loop, and one file for each driver."""
+
+from taskgaze.heads.guard import Guard
+from taskgaze.heads.protocols import DriverSettings, HeadDriver, HeadError
+from taskgaze.plugins import Registry
+
+__all__ = ["DRIVERS", "DriverSettings", "Guard", "HeadDriver", "HeadError"]
+
+DRIVERS: Registry[HeadDriver] = Registry(
+    "driver",
+    "taskgaze.drivers",
+    {
+        "virtual": "taskgaze.heads.virtual:VirtualHead",
+    },
+    DriverSettings,
+)
