@@ -29,7 +29,7 @@ class GazeController:
 
     def __init__(self, scenario: Scenario, seed: int = 0, episode: int = 0) -> None:
         self.scenario = scenario
-        self._context = scenario.context(seed, Stream.AGENT, episode)
+        self.context = scenario.context(seed, Stream.AGENT, episode)
         self._recipes = _configure_behaviours(scenario)
         self._arbiter_recipe = ARBITERS.configure(scenario.arbiter, "arbiter")
         self._importances: dict[str, float] = {
@@ -51,10 +51,10 @@ class GazeController:
 
     def reset(self) -> None:
         """Forget every belief. Importances stay as they are."""
-        self._behaviours = {n: recipe.build(self._context) for n, recipe in self._recipes.items()}
+        self._behaviours = {n: recipe.build(self.context) for n, recipe in self._recipes.items()}
         self._acting = {n: each for n, each in self._behaviours.items() if isinstance(each, Acts)}
         self._tracking = [each for each in self._behaviours.values() if isinstance(each, Tracks)]
-        self._arbiter = self._arbiter_recipe.build(self._context)
+        self._arbiter = self._arbiter_recipe.build(self.context)
         self._odometry = Odometry()
         self._gaze: Gaze | None = None
 
@@ -67,7 +67,7 @@ class GazeController:
             _log.warning("The clock went back %.1f s; starting afresh.", jump_s)
             self.reset()
 
-        lens, head = self._context.camera.lens, self._context.head
+        lens, head = self.context.camera.lens, self.context.head
         self._odometry = seen.odometry or self._odometry
         view = View(lens, seen.pan_rad, seen.tilt_rad, head.height_m, self._odometry)
         for behaviour in self._behaviours.values():

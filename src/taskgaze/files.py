@@ -39,9 +39,11 @@ class OutFolder:
 
     def __init__(self, path: Path, names: Iterable[str] = ()) -> None:
         """Open the folder, and refuse now, before any work, if one of `names` is taken."""
-        if path.exists() and not path.is_dir():
-            raise InputError(f"{path} is a file; give a folder for --out.")
-        path.mkdir(parents=True, exist_ok=True)
+        nearest = next(folder for folder in (path, *path.absolute().parents) if folder.exists())
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(
+                f"{nearest} is not a folder that can be written; choose another --out."
+            )
         self.path = path
         self._ledger = path / _LEDGER
         self._ours = set(self._ledger.read_bytes().splitlines() if self._ledger.exists() else ())

@@ -8,16 +8,25 @@ import typer
 
 
 @contextmanager
-def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
-    """Show a bar while the block runs; yield the function that moves it on by one."""
+def progress(description: str, total: int | None = None) -> Iterator[Callable[..., None]]:
+    """Show a bar while the block runs; yield a function that moves it on, and may set `total`."""
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
-        task = bar.add_task(escape(description), total=total)
-        yield lambda: bar.advance(task)
+    bar = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
+    task = bar.add_task(escape(description), total=total)
+
+    def advance(total: int | None = None) -> None:
+        bar.start()  # not sooner, so that a mistake in the settings prints only its message
+        bar.update(task, advance=1, total=total)
+
+    try:
+        yield advance
+    finally:
+        if bar.live.is_started:
+            bar.stop()
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

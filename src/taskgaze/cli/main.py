@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from taskgaze.cli import compare, run
+from taskgaze.cli import compare, run, train
 from taskgaze.errors import TaskgazeError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(compare.compare)
+app.add_typer(train.app, name="train")
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""Reports: single HTML pages that open offline, and the figures and video inside them."""
