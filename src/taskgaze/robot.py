@@ -4,14 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import radians
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from taskgaze.geometry.lens import Lens
 from taskgaze.plugins import Choice
-from taskgaze.settings import Settings
+from taskgaze.settings import Settings, beside_the_file
+
+
+def _video_beside_the_file(source: int | str | None, info: ValidationInfo) -> int | str | None:
+    if isinstance(source, str) and "://" not in source and Path(source).suffix:
+        return str(beside_the_file(Path(source), info))
+    return source
 
 
 class CameraSettings(Settings):
@@ -22,8 +29,10 @@ class CameraSettings(Settings):
     hfov_deg: float = Field(gt=0, lt=180, description="Horizontal field of view.")
     rate_hz: float = Field(30.0, gt=0, le=1000, description="Frames a second.")
     delay_s: float = Field(0.0, ge=0, le=10, description="From a frame's capture to its arrival.")
-    source: int | str | None = Field(
-        None, description="A device number, a video file, a stream's address or a ROS topic."
+    source: Annotated[int | str | None, AfterValidator(_video_beside_the_file)] = Field(
+        None,
+        repr=False,
+        description="A device number, a video file, a stream's address or a ROS topic.",
     )
     detector: Choice | None = Field(None, description="What finds the objects to track.")
     routines: tuple[Choice, ...] = Field((), description="Other measurements made on each frame.")
@@ -94,9 +103,11 @@ class Context:
         head: The robot's head.
         rng: The only source of randomness.
         rules: The `world` section as written: rules and noise levels, never the world's state.
+        labels: The kinds of object that the file's behaviours name, for detectors to look for.
     """
 
     camera: CameraSettings
     head: HeadSettings
     rng: np.random.Generator
     rules: Mapping[str, Any] = field(default_factory=dict)
+    labels: tuple[str, ...] = ()

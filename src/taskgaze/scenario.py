@@ -45,7 +45,9 @@ class Scenario(Settings):
         if seed < 0:
             raise InputError(f"The seed is {seed}; give a whole number, 0 or more.")
         rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(episode, stream)))
-        return Context(self.camera, self.head, rng, self.world.options if self.world else {})
+        rules = self.world.options if self.world else {}
+        labels = [str(each.options["label"]) for each in self.behaviours if "label" in each.options]
+        return Context(self.camera, self.head, rng, rules, tuple(dict.fromkeys(labels)))
 
 
 def find_scenario(name: str | Path) -> Path:

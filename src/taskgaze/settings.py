@@ -42,12 +42,13 @@ class Settings(BaseModel):
         return value
 
 
-def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
+def beside_the_file(path: Path, info: ValidationInfo) -> Path:
+    """Start a relative path from the folder of the file that is being read."""
     file: Path | None = (info.context or {}).get("file")
     return (file.parent if file else Path()) / path.expanduser()
 
 
-RelativePath = Annotated[Path, AfterValidator(_beside_the_file)]
+RelativePath = Annotated[Path, AfterValidator(beside_the_file)]
 """A path which, if relative, starts from the folder of the file that names it."""
 
 Model = TypeVar("Model", bound=BaseModel)

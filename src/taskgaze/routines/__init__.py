@@ -9,6 +9,7 @@ ROUTINES: Registry[Routine] = Registry(
     "routine",
     "taskgaze.routines",
     {
+        "colour": "taskgaze.routines.colour:ColourDetector",
         "litter": "taskgaze.routines.litter:LitterRoutine",
         "obstacles": "taskgaze.routines.obstacles:ObstacleRoutine",
         "pavement": "taskgaze.routines.pavement:PavementRoutine",

@@ -1,0 +1,123 @@
+"""A camera read by a thread of its own, so that a slow detector never works on an old frame."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Condition, Event, Thread
+
+import cv2
+import numpy as np
+
+from taskgaze.arrays import Image
+from taskgaze.cameras.protocols import CameraError, CameraSource
+from taskgaze.cameras.sources import make_source
+from taskgaze.health import Health, Level
+from taskgaze.robot import CameraSettings
+
+RETRY_S = 0.5
+SILENT_PERIODS = 3  # this many frames missed, and at least SILENT_S, is a silent camera
+SILENT_S = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    """An image of the file's size, and when it was captured: its arrival less `delay_s`."""
+
+    rgb: Image
+    stamp_s: float
+
+
+def fit(rgb: Image, camera: CameraSettings) -> Image:
+    """Scale an image to the file's size. Another shape would bend every angle, so is refused."""
+    height_px, width_px = rgb.shape[:2]
+    if (width_px, height_px) == (size_px := (camera.width_px, camera.height_px)):
+        return rgb
+    if abs(height_px * camera.width_px / (width_px * camera.height_px) - 1) > 0.01:
+        raise CameraError(
+            f"The camera's images are {width_px} × {height_px}, but the file says "
+            f"{camera.width_px} × {camera.height_px}. Set camera.width_px and camera.height_px "
+            "to that size, or to a smaller one of the same shape."
+        )
+    return np.asarray(cv2.resize(rgb, size_px, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+class CameraFeed:
+    """Keeps the newest frame, and reconnects after a failure. Use it in a `with` block.
+
+    Attributes:
+        ended: A video file has played to its end.
+        arrived_s: When the newest frame arrived, by `clock`; None before the first.
+    """
+
+    def __init__(
+        self,
+        camera: CameraSettings,
+        source: CameraSource | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.ended = False
+        self.arrived_s: float | None = None
+        self._camera, self._clock = camera, clock
+        self._source = source or make_source(camera)
+        self._newest: Capture | None = None
+        self._failure: str | None = None
+        self._changed, self._stopping = Condition(), Event()
+        self._thread = Thread(target=self._run, name="camera", daemon=True)
+
+    @property
+    def health(self) -> Health:
+        """Whether frames are arriving, or why not."""
+        if self.ended:
+            return Health(Level.WARN, "The video has ended.")
+        if failure := self._failure:
+            return Health(Level.ERROR, failure)
+        if self.arrived_s is None:
+            return Health(Level.WARN, "Connecting to the camera.")
+        if self._clock() - self.arrived_s > max(SILENT_S, SILENT_PERIODS / self._camera.rate_hz):
+            return Health(Level.ERROR, "The camera has stopped sending frames. Check its cable.")
+        return Health(Level.OK, "Receiving frames.")
+
+    def take(self, timeout_s: float) -> Capture | None:
+        """Return the newest frame that has not been taken, waiting at most so long for one."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._newest or self.ended, timeout_s)
+            capture, self._newest = self._newest, None
+        return capture
+
+    def first(self) -> Capture:
+        """Wait for a frame, raising `CameraError` at the first failure instead of retrying."""
+        while (capture := self.take(0.05)) is None:
+            if self._failure or self.ended:
+                raise CameraError(self._failure or "The video holds no frames.")
+        return capture
+
+    def __enter__(self) -> "CameraFeed":
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._thread.join(RETRY_S)  # a read from a dead camera can block for many seconds
+
+    def _run(self) -> None:
+        while not (self.ended or self._stopping.is_set()):
+            try:
+                self._source.open()
+                self._drain()
+            except (CameraError, cv2.error) as error:
+                self._failure = str(error)
+            finally:
+                self._source.close()
+            self._stopping.wait(RETRY_S)
+
+    def _drain(self) -> None:
+        while not (self.ended or self._stopping.is_set()):
+            rgb, arrived_s = self._source.read(), self._clock()
+            if rgb is not None:
+                capture = Capture(fit(rgb, self._camera), arrived_s - self._camera.delay_s)
+            with self._changed:
+                if rgb is None:
+                    self.ended = True
+                else:
+                    self._newest, self.arrived_s, self._failure = capture, arrived_s, None
+                self._changed.notify_all()
