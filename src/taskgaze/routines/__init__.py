@@ -9,7 +9,11 @@ ROUTINES: Registry[Routine] = Registry(
     "routine",
     "taskgaze.routines",
     {
-        "colour": "taskgaze.routines.colour:ColourDetector",
+        "aruco": "taskgaze.routines.detectors.aruco:ArucoDetector",
+        "colour": "taskgaze.routines.detectors.colour:ColourDetector",
+        "face": "taskgaze.routines.detectors.face:FaceDetector",
+        "open-vocabulary": "taskgaze.routines.detectors.open_vocabulary:OpenVocabularyDetector",
+        "person": "taskgaze.routines.detectors.person:PersonDetector",
         "litter": "taskgaze.routines.litter:LitterRoutine",
         "obstacles": "taskgaze.routines.obstacles:ObstacleRoutine",
         "pavement": "taskgaze.routines.pavement:PavementRoutine",
