@@ -6,6 +6,7 @@ both measured from the base. Pixel centres are at integers, with u to the right 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from math import isfinite
 
 from taskgaze.errors import InputError
@@ -55,6 +56,50 @@ class Odometry:
         _require_finite(self, "x_m", "y_m", "yaw_rad")
 
 
+@dataclass(frozen=True, slots=True)
+class Peak:
+    """A place that stands out in a priority map, fixed to the world because maps may come late."""
+
+    bearing_rad: float  # its pan from the base plus the base's yaw, when the frame was captured
+    tilt_rad: float
+    strength: float  # the share of the map that it holds beyond its surroundings, from 0 to 1
+
+    def __post_init__(self) -> None:
+        _require_finite(self, "bearing_rad", "tilt_rad", "strength")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LookRequest:
+    """Another program's wish that the head point somewhere, given as a direction from the base."""
+
+    id: str
+    pan_rad: float
+    tilt_rad: float = 0.0
+    importance: float = 10.0  # reward lost a second while it waits
+    hold_s: float = 0.0  # how long to stay there
+
+    def __post_init__(self) -> None:
+        _require_finite(self, "pan_rad", "tilt_rad", "importance", "hold_s")
+        if not 0 < self.importance <= 1e6:
+            raise InputError(f"LookRequest.importance is {self.importance}; give over 0, to 1e6.")
+
+
+class RequestState(Enum):
+    """How far a `LookRequest` has got."""
+
+    WAITING = "waiting"
+    DONE = "done"
+    UNREACHABLE = "unreachable"  # no pose within the head's limits has it in view
+
+
+@dataclass(frozen=True, slots=True)
+class RequestStatus:
+    """A request's state, and the angle that the head still has to turn for it."""
+
+    state: RequestState
+    error_rad: float
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Observation:
     """Everything that one decision may depend on, as of the moment the frame was captured.
@@ -67,6 +112,8 @@ class Observation:
         measurements: Routines' results by label. A missing label was not looked for.
         odometry: The base's pose; None if it has not changed or is not known.
         importances: New importances by behaviour name, which hold from now on.
+        requests: Every request that is open. Leave one out to cancel it.
+        peaks: Those of a priority map finished since the last observation; None if none was.
         all_round: The results cover every direction, not only the view. The oracle gets these.
     """
 
@@ -77,6 +124,8 @@ class Observation:
     measurements: Mapping[str, Sequence[Measurement]] = field(default_factory=dict)
     odometry: Odometry | None = None
     importances: Mapping[str, float] = field(default_factory=dict)
+    requests: Sequence[LookRequest] = ()
+    peaks: Sequence[Peak] | None = None
     all_round: bool = False
 
     def __post_init__(self) -> None:
@@ -116,6 +165,7 @@ class Gaze:
         bids: The reward a second that each active behaviour expects to lose by not looking.
         actions: What each actuator should do.
         tracks: The objects that the behaviours know of.
+        requests: How each of the observation's requests stands, by id.
     """
 
     stamp_s: float
@@ -126,3 +176,4 @@ class Gaze:
     bids: Mapping[str, float] = field(default_factory=dict)
     actions: Mapping[str, Action] = field(default_factory=dict)
     tracks: Sequence[Track] = ()
+    requests: Mapping[str, RequestStatus] = field(default_factory=dict)

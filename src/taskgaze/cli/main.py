@@ -6,6 +6,8 @@ from pathlib import Path
 import typer
 
 from taskgaze.cli import compare, run, train
+from taskgaze.cli.map import map_images
+from taskgaze.cli.scanpath import scanpath
 from taskgaze.errors import TaskgazeError
 
 app = typer.Typer(
@@ -17,6 +19,8 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(compare.compare)
+app.command("map")(map_images)
+app.command()(scanpath)
 app.add_typer(train.app, name="train")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from taskgaze.geometry.view import View
 from taskgaze.plugins import Configured
-from taskgaze.records import Detection, Measurement, Observation, Odometry
+from taskgaze.records import Detection, Measurement, Observation, Odometry, Peak
 from taskgaze.robot import CameraSettings, Context
 from taskgaze.routines import ROUTINES, Frame, Routine
 
@@ -31,9 +31,11 @@ class Perception:
         view = View(self._lens, frame.pan_rad, frame.tilt_rad, self._height_m, odometry)
         detections: list[Detection] | None = None
         measurements: dict[str, Sequence[Measurement]] = {}
+        peaks: Sequence[Peak] | None = None
         for routine in self._routines:
             found = routine.measure(frame.rgb, view)
             measurements.update(found.measurements)
+            peaks = peaks if found.peaks is None else found.peaks
             if found.detections is not None:
                 detections = [*(detections or ()), *found.detections]
         return Observation(
@@ -43,4 +45,5 @@ class Perception:
             detections=detections,
             measurements=measurements,
             odometry=frame.odometry,
+            peaks=peaks,
         )

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from taskgaze.arrays import Image
 from taskgaze.geometry.view import View
-from taskgaze.records import Detection, Measurement, Odometry
+from taskgaze.records import Detection, Measurement, Odometry, Peak
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,7 @@ class Findings:
 
     detections: Sequence[Detection] | None = None
     measurements: Mapping[str, Sequence[Measurement]] = field(default_factory=dict)
+    peaks: Sequence[Peak] | None = None
 
 
 class Routine(Protocol):

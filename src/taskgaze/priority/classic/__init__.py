@@ -1,0 +1,1 @@
+"""The field's hand-built maps, one file each. None of them needs torch."""

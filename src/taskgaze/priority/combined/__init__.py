@@ -1,0 +1,1 @@
+"""Ehinger's model of search: saliency, target features and scene context."""

@@ -1,0 +1,7 @@
+"""Maps read out from pretrained networks; the only part of `priority` that imports torch."""
+
+from taskgaze.errors import needs_extra
+
+with needs_extra("learned", "A learned map"):
+    import torch  # noqa: F401
+    import transformers  # noqa: F401

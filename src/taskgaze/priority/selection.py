@@ -1,0 +1,89 @@
+"""From a map to a series of looks: a winner-take-all network with inhibition of return."""
+
+from dataclasses import dataclass
+from math import exp, log, sqrt
+
+import numpy as np
+
+from taskgaze.arrays import Array
+from taskgaze.priority.grids import Map, grid_of, resize, to_pixels
+
+FOCUS_SHARE = 1 / 7  # the radius of the focus of attention, over the root of the image's area
+
+
+@dataclass(frozen=True)
+class Fixation:
+    """One look at an image."""
+
+    x_px: float
+    y_px: float
+    duration_s: float
+
+
+@dataclass(frozen=True)
+class WinnerTakeAll:
+    """A sheet of leaky integrate-and-fire neurons, all reset when any one of them fires.
+
+    Each follows τ dV/dt = −V + I from V = 0 and fires at V = 1, so it takes τ ln(I / (I − 1)).
+    The current I is `resting_current` plus `gain` times its priority, which runs from 0 to 1.
+    """
+
+    time_constant_s: float = 0.17
+    resting_current: float = 1.12
+    gain: float = 0.35
+
+    def fire(self, priority: Array) -> tuple[int, float]:
+        """Return the flat index of the first neuron to fire, and how long it takes."""
+        winner = int(priority.argmax())
+        current = self.resting_current + self.gain * float(priority.flat[winner])
+        return winner, self.time_constant_s * log(current / (current - 1))
+
+
+class InhibitionOfReturn:
+    """Suppresses attended places fully for `hold_s`, and then less and less.
+
+    A place is a vector in any fixed frame: a pixel of a picture, or a robot's direction in the
+    world, which keeps the inhibition where it is however the head turns.
+    """
+
+    def __init__(self, radius: float, hold_s: float = 0.9, fade_s: float = 3.0) -> None:
+        self._radius, self._hold_s, self._fade_s = radius, hold_s, fade_s
+        self._marks: list[tuple[Array, float]] = []
+
+    def mark(self, place: Array, time_s: float) -> None:
+        """Inhibit a place from this time on."""
+        self._marks = [m for m in self._marks if self._depth(time_s - m[1]) > 0.01]
+        self._marks.append((place, time_s))
+
+    def gain(self, places: Array, time_s: float) -> Array:
+        """Return the share of their priority, from 0 to 1, that (…, d) places keep."""
+        deepest = np.zeros(places.shape[:-1])
+        for place, since_s in self._marks:
+            radii_squared = ((places - place) ** 2).sum(axis=-1) / self._radius**2
+            disc = np.exp(-(np.minimum(radii_squared, 6) ** 2))
+            deepest = np.maximum(deepest, self._depth(time_s - since_s) * disc)
+        return 1 - deepest
+
+    def _depth(self, age_s: float) -> float:
+        return exp(-max(age_s - self._hold_s, 0) / self._fade_s)
+
+
+def scanpath(priority: Map, shape: tuple[int, ...], count: int) -> list[Fixation]:
+    """Return `count` fixations on an image of `shape`, from its centre, for a map of any size."""
+    grid = grid_of(shape, 160 * 120)
+    height = float(priority.max())
+    drive = resize(priority / height, grid) + 1e-6 if height > 0 else np.full(grid, 1e-6)
+    # Distances are in cells, so that the focus keeps its share of a very long image too.
+    cells = np.indices(grid, float)[::-1].transpose(1, 2, 0)
+    radius = FOCUS_SHARE * sqrt(grid[0] * grid[1])
+    network, inhibition = WinnerTakeAll(), InhibitionOfReturn(radius)
+    place, time_s, fixations = (np.array(grid[::-1]) - 1) / 2, 0.0, []
+    for _ in range(count):
+        inhibition.mark(place, time_s)
+        # Koch and Ullman's rule of proximity: of two places that are alike, the nearer wins.
+        nearness = 0.98 + 0.02 * np.exp(-((cells - place) ** 2).sum(axis=-1) / (4 * radius) ** 2)
+        winner, duration_s = network.fire(drive * inhibition.gain(cells, time_s) * nearness)
+        x_px, y_px = np.clip(to_pixels(place, grid, shape), 0, (shape[1] - 1, shape[0] - 1))
+        fixations.append(Fixation(float(x_px), float(y_px), duration_s))
+        place, time_s = cells.reshape(-1, 2)[winner], time_s + duration_s
+    return fixations
