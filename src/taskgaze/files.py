@@ -41,9 +41,7 @@ class OutFolder:
         """Open the folder, and refuse now, before any work, if one of `names` is taken."""
         nearest = next(folder for folder in (path, *path.absolute().parents) if folder.exists())
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise InputError(
-                f"{nearest} is not a folder that can be written; choose another --out."
-            )
+            raise InputError(f"{nearest} is not a writable folder; choose another --out.")
         self.path = path
         self._ledger = path / _LEDGER
         self._ours = set(self._ledger.read_bytes().splitlines() if self._ledger.exists() else ())

@@ -104,6 +104,7 @@ class Context:
         rng: The only source of randomness.
         rules: The `world` section as written: rules and noise levels, never the world's state.
         labels: The kinds of object that the file's behaviours name, for detectors to look for.
+        file: The file that all this was read from.
     """
 
     camera: CameraSettings
@@ -111,3 +112,4 @@ class Context:
     rng: np.random.Generator
     rules: Mapping[str, Any] = field(default_factory=dict)
     labels: tuple[str, ...] = ()
+    file: Path | None = None

@@ -47,7 +47,8 @@ class Scenario(Settings):
         rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(episode, stream)))
         rules = self.world.options if self.world else {}
         labels = [str(each.options["label"]) for each in self.behaviours if "label" in each.options]
-        return Context(self.camera, self.head, rng, rules, tuple(dict.fromkeys(labels)))
+        file = self.behaviours[0].file
+        return Context(self.camera, self.head, rng, rules, tuple(dict.fromkeys(labels)), file)
 
 
 def find_scenario(name: str | Path) -> Path:

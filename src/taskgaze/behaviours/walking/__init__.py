@@ -1,0 +1,1 @@
+"""The three behaviours that steer a walker, with the rules and values that they share."""

@@ -1,0 +1,84 @@
+"""A walking behaviour that steers by objects on the ground, to reach them or to avoid them."""
+
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from taskgaze.arrays import Array
+from taskgaze.behaviours.walking import scatter
+from taskgaze.behaviours.walking.ground_track import ground_track
+from taskgaze.behaviours.walking.object_stakes import ObjectStakes
+from taskgaze.behaviours.walking.rules import HALF_WIDTH_M
+from taskgaze.behaviours.walking.scatter import Scatter, ScatterValues
+from taskgaze.behaviours.walking.steering import Steering, SteeringSettings
+from taskgaze.behaviours.walking.values import look_up
+from taskgaze.beliefs.ground import tracks, unseen
+from taskgaze.beliefs.ground.stride import Stride
+from taskgaze.geometry.footprint import EVERYWHERE, footprint
+from taskgaze.geometry.view import View
+from taskgaze.records import Observation, Track
+from taskgaze.robot import Context
+from taskgaze.routines.ground import SIGHT_M
+
+
+class ObjectSettings(SteeringSettings):
+    """How far the routine can be trusted to find things."""
+
+    p_detect: float = Field(0.9, gt=0, le=1, description="That one in view is found.")
+
+
+class GroundObjects(Steering[Scatter]):
+    """Tracks each object seen and remembers the unseen ground. It measures x and y of centres."""
+
+    Settings = ObjectSettings
+    centre_height_m: ClassVar[float]
+
+    def __init__(self, settings: ObjectSettings, context: Context) -> None:
+        super().__init__(settings, context, Scatter(tracks.no_tracks(0), unseen.all_unseen()))
+        per_cell = self.rules.items_per_m / (2 * HALF_WIDTH_M) * unseen.CELL_M**2
+        self.worth = ScatterValues(self.table, look_up(self.table, unseen.CELLS_M), per_cell)
+        self.p_detect = settings.p_detect
+        self.drop_m = context.head.height_m - self.centre_height_m
+        self._sightings = 0
+
+    def fixations_m(self, centres_m: Array) -> Array:
+        """Return where on each of (n, 2) objects the eye should land."""
+        return centres_m
+
+    def patch(self, pan_rad: float, tilt_rad: float) -> Array:
+        """Return the ground on which a view would find these objects."""
+        return footprint(self.context.camera.lens, pan_rad, tilt_rad, self.drop_m)
+
+    def update(self, seen: Observation, view: View) -> None:
+        self.belief = Scatter(tracks.prune(self.belief.tracks), self.belief.unseen)
+        super().update(seen, view)
+
+    def predict(self, belief: Scatter, stride: Stride) -> Scatter:
+        return scatter.predict(belief, stride)
+
+    def correct(self, belief: Scatter, seen: Observation, view: View) -> Scatter:
+        found = seen.measurements[self.label]
+        seen_m = np.array([each.value for each in found], float).reshape(len(found), 2)
+        noises_m2 = np.array([each.covariance for each in found], float).reshape(len(found), 2, 2)
+        look = (self.patch(view.pan_rad, view.tilt_rad), SIGHT_M, self.p_detect)
+        if seen.all_round:
+            look = (EVERYWHERE, SIGHT_M, 1.0)
+        known = tracks.correct(belief.tracks, seen_m, noises_m2, *look, self._sightings)
+        self._sightings += len(found)
+        return Scatter(known, unseen.clear(belief.unseen, *look))
+
+    def values(self, belief: Scatter) -> Array:
+        return scatter.expected_q(belief, self.worth)
+
+    def stakes(self, others_q: Array | None) -> ObjectStakes:
+        rest = np.zeros(len(self.actions)) if others_q is None else others_q
+        return ObjectStakes(self, self.foreseen, rest)
+
+    def tracks(self) -> list[Track]:
+        ids, _, means_m, covariances_m2 = self.belief.tracks
+        columns = ids.tolist(), means_m.tolist(), covariances_m2.tolist()
+        return [
+            ground_track(self.label, str(identity), mean_m, covariance_m2, self.drop_m)
+            for identity, mean_m, covariance_m2 in zip(*columns, strict=True)
+        ]

@@ -1,0 +1,64 @@
+"""Q-functions as tables: reading them, and their file format."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from taskgaze.arrays import Array
+from taskgaze.behaviours.walking.rules import ACTIONS
+from taskgaze.beliefs.grid import bilinear
+from taskgaze.errors import InputError
+from taskgaze.jit import compiled
+
+_FORMAT_VERSION = 1
+
+
+class ValueTable(NamedTuple):
+    """Each action's value at the nodes of a grid over a two-dimensional state."""
+
+    q: Array  # (actions, rows, columns)
+    first_row: float
+    first_column: float
+    rows_per_unit: float
+    columns_per_unit: float
+
+
+@compiled
+def look_up(table: ValueTable, states: Array) -> Array:
+    """Return the (k, actions) values of (k, 2) states."""
+    values = np.empty((len(states), len(table.q)))
+    for action, grid in enumerate(table.q):
+        for k in range(len(states)):
+            row = (states[k, 0] - table.first_row) * table.rows_per_unit
+            column = (states[k, 1] - table.first_column) * table.columns_per_unit
+            values[k, action] = bilinear(grid, row, column)
+    return values
+
+
+def save_tables(file: Path, tables: Mapping[str, ValueTable]) -> None:
+    """Write tables by behaviour."""
+    arrays = {"format_version": np.array(_FORMAT_VERSION)}
+    for name, (q, *axes) in tables.items():
+        arrays[f"{name}_q"], arrays[f"{name}_axes"] = q.astype(np.float32), np.array(axes)
+    np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+
+
+def load_table(file: Path, name: str) -> ValueTable:
+    """Read one behaviour's table."""
+    try:
+        with np.load(file) as stored:
+            version, q, axes = stored["format_version"], stored[f"{name}_q"], stored[f"{name}_axes"]
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}.") from error
+    except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{file}: holds no values for {name}; `taskgaze train` does.") from error
+    if version != _FORMAT_VERSION:
+        raise InputError(f"{file}: has format {version}; upgrade taskgaze to read it.")
+    # The compiled reader checks no bounds, so a damaged table must not reach it.
+    shaped = q.ndim == 3 and len(q) == len(ACTIONS) and min(q.shape) >= 2 and axes.shape == (4,)
+    if not (shaped and np.isfinite(q).all() and np.isfinite(axes).all()):
+        raise InputError(f"{file}: the values for {name} are damaged; run `taskgaze train` again.")
+    return ValueTable(np.ascontiguousarray(q, dtype=float), *axes.astype(float).tolist())

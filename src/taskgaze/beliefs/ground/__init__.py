@@ -1,0 +1,1 @@
+"""What a walker believes of the ground ahead, in the frame of its base, compiled."""
