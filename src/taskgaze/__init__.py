@@ -4,7 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from taskgaze.errors import InputError, TaskgazeError
-from taskgaze.records import Detection, Gaze, Observation, Odometry, Track
+from taskgaze.records import (
+    Detection,
+    Gaze,
+    LookRequest,
+    Observation,
+    Odometry,
+    RequestState,
+    Track,
+)
 
 if TYPE_CHECKING:
     from taskgaze.controller import GazeController
@@ -15,8 +23,10 @@ __all__ = [
     "Gaze",
     "GazeController",
     "InputError",
+    "LookRequest",
     "Observation",
     "Odometry",
+    "RequestState",
     "TaskgazeError",
     "Track",
 ]

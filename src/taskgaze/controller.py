@@ -7,11 +7,11 @@ from pathlib import Path
 from taskgaze.arbiters import ARBITERS, HeadModel, Look
 from taskgaze.arrays import Array
 from taskgaze.behaviours import BEHAVIOURS, Acts, Behaviour, Stakes, Tracks
-from taskgaze.behaviours.protocols import MAX_IMPORTANCE, bid
+from taskgaze.behaviours.protocols import MAX_IMPORTANCE, Answers, bid
 from taskgaze.behaviours.weighted import WeightedStakes
 from taskgaze.errors import InputError, suggest
 from taskgaze.geometry.view import View
-from taskgaze.plugins import Configured
+from taskgaze.plugins import Choice, Configured
 from taskgaze.records import Action, Gaze, Observation, Odometry
 from taskgaze.scenario import Scenario, Stream, load_scenario
 from taskgaze.settings import locate
@@ -54,6 +54,7 @@ class GazeController:
         self._behaviours = {n: recipe.build(self.context) for n, recipe in self._recipes.items()}
         self._acting = {n: each for n, each in self._behaviours.items() if isinstance(each, Acts)}
         self._tracking = [each for each in self._behaviours.values() if isinstance(each, Tracks)]
+        self._answering = [each for each in self._behaviours.values() if isinstance(each, Answers)]
         self._arbiter = self._arbiter_recipe.build(self.context)
         self._odometry = Odometry()
         self._gaze: Gaze | None = None
@@ -67,6 +68,8 @@ class GazeController:
             _log.warning("The clock went back %.1f s; starting afresh.", jump_s)
             self.reset()
 
+        if seen.requests and not self._answering:
+            self._add_look_at()
         lens, head = self.context.camera.lens, self.context.head
         self._odometry = seen.odometry or self._odometry
         view = View(lens, seen.pan_rad, seen.tilt_rad, head.height_m, self._odometry)
@@ -94,8 +97,16 @@ class GazeController:
             bids={name: bid(held) for name, held in stakes.items()},
             actions=actions,
             tracks=[track for behaviour in self._tracking for track in behaviour.tracks()],
+            requests=self._answering[0].statuses() if self._answering else {},
         )
         return self._gaze
+
+    def _add_look_at(self) -> None:
+        name = "look_at" + "-requests" * ("look_at" in self._recipes)
+        self._recipes[name] = BEHAVIOURS.configure(Choice(type="look_at"))
+        self._behaviours[name] = look_at = self._recipes[name].build(self.context)
+        self._answering = [look_at] if isinstance(look_at, Answers) else []
+        self._importances[name] = 1.0
 
     def _set_importances(self, changes: Mapping[str, float]) -> None:
         for name, importance in changes.items():
@@ -132,6 +143,8 @@ def _configure_behaviours(scenario: Scenario) -> dict[str, Configured[Behaviour]
     recipes: dict[str, Configured[Behaviour]] = {}
     for index, choice in enumerate(scenario.behaviours):
         recipe = BEHAVIOURS.configure(choice, f"behaviours.{index}")
+        if misfit := recipe.settings.misfit(scenario.camera, scenario.head):
+            raise InputError(locate(choice.file, "behaviours", index, misfit[0]) + misfit[1])
         name = recipe.settings.name or getattr(recipe.settings, "label", choice.type)
         if name in recipes and recipe.settings.name:
             raise InputError(

@@ -12,6 +12,7 @@ ARBITERS: Registry[Arbiter] = Registry(
         "fixed-priority": "taskgaze.arbiters.fixed_priority:FixedPriority",
         "most-to-gain": "taskgaze.arbiters.most_to_gain:MostToGain",
         "oracle": "taskgaze.arbiters.oracle:Oracle",
+        "patrol": "taskgaze.arbiters.patrol:Patrol",
         "random": "taskgaze.arbiters.random:Random",
         "round-robin": "taskgaze.arbiters.round_robin:RoundRobin",
     },

@@ -1,17 +1,30 @@
 """Behaviours keep a belief each, and say what they stand to lose by not looking."""
 
+from taskgaze.behaviours.gaussian import GaussianStakes
 from taskgaze.behaviours.protocols import Acts, Behaviour, BehaviourSettings, Stakes, Tracks
 from taskgaze.plugins import Registry
 
-__all__ = ["BEHAVIOURS", "Acts", "Behaviour", "BehaviourSettings", "Stakes", "Tracks"]
+__all__ = [
+    "BEHAVIOURS",
+    "Acts",
+    "Behaviour",
+    "BehaviourSettings",
+    "GaussianStakes",
+    "Stakes",
+    "Tracks",
+]
 
 BEHAVIOURS: Registry[Behaviour] = Registry(
     "behaviour",
     "taskgaze.behaviours",
     {
+        "explore": "taskgaze.behaviours.watching.explore:Explore",
         "litter": "taskgaze.behaviours.walking.litter:Litter",
+        "look_at": "taskgaze.behaviours.watching.look_at:LookAt",
         "obstacles": "taskgaze.behaviours.walking.obstacles:Obstacles",
         "pavement": "taskgaze.behaviours.walking.pavement:Pavement",
+        "revisit": "taskgaze.behaviours.watching.revisit:Revisit",
+        "track": "taskgaze.behaviours.watching.track:TrackObjects",
     },
     default_settings=BehaviourSettings,
 )

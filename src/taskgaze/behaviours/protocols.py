@@ -1,6 +1,6 @@
 """What a behaviour offers to the controller and, through its stakes, to any arbiter."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -8,7 +8,8 @@ from pydantic import Field
 
 from taskgaze.arrays import Array
 from taskgaze.geometry.view import View
-from taskgaze.records import Action, Observation, Track
+from taskgaze.records import Action, Observation, RequestStatus, Track
+from taskgaze.robot import CameraSettings, HeadSettings
 from taskgaze.settings import Settings
 
 NOW = np.zeros(1)
@@ -23,6 +24,10 @@ class BehaviourSettings(Settings):
     importance: float = Field(
         1.0, ge=0, le=MAX_IMPORTANCE, description="Multiplies its rewards; 0 switches it off."
     )
+
+    def misfit(self, camera: CameraSettings, head: HeadSettings) -> tuple[str, str] | None:
+        """Return a field that this robot cannot satisfy, and why; or None if all is well."""
+        return None
 
 
 class Stakes(Protocol):
@@ -91,6 +96,14 @@ class Tracks(Protocol):
 
     def tracks(self) -> Sequence[Track]:
         """Return the objects as of the last update."""
+
+
+@runtime_checkable
+class Answers(Protocol):
+    """A behaviour that serves the observation's requests."""
+
+    def statuses(self) -> Mapping[str, RequestStatus]:
+        """Return how each request of the last update stands, by id."""
 
 
 def bid(stakes: Stakes) -> float:

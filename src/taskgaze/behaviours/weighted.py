@@ -18,6 +18,11 @@ class WeightedStakes:
     def names(self) -> Sequence[str]:
         return self.plain.names
 
+    @property
+    def due_s(self) -> Array | None:
+        """The time left in which each thing must be seen, where the stakes have deadlines."""
+        return getattr(self.plain, "due_s", None)
+
     def aims_rad(self, ahead_s: float) -> Array:
         return self.plain.aims_rad(ahead_s)
 

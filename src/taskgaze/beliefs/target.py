@@ -1,0 +1,185 @@
+"""The belief about one object, as a numpy record that compiled code updates in place.
+
+The object is `near` its predicted path, `astray` anywhere that has not been seen lately, or gone.
+If near, it is moving or has been `still` since its last detection. Directions are in the odometry
+frame. `models` is (2, m, 3), for pan and tilt, and `best` holds the index in use on each axis.
+"""
+
+from math import exp, log, pi, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from taskgaze.arrays import Array
+from taskgaze.beliefs import cloud, wander
+from taskgaze.beliefs.window import shows, turn
+from taskgaze.jit import compiled
+
+Target = Any  # one record of `target_dtype`
+Indices = NDArray[np.int64]
+
+_FIRST_SIGHT = 0.8  # the chance that a single detection is of something real
+_OCCLUSION_S = 0.7  # unseen for less than this, an object is taken to be hidden for a moment
+_STRAYS_PER_S = 0.015
+_OUT_OF_REACH_S = 8.0  # how long a prediction is trusted where no look can test it
+_SEARCH_S = 15.0  # how long one that may leave is thought to stay once it is astray
+_STOPS_PER_S = 0.1
+_LEAST_REST_S, _LONGEST_REST_S = 1.5, 8.0  # what has stood for long is expected to stand for long
+
+
+def target_dtype(models: int, samples: int) -> np.dtype[np.void]:
+    """Return the record for a bank of that many models and a cloud of that many samples."""
+    fields: list[Any] = [
+        ("states", float, (2, models, 5)),
+        ("cloud", float, (samples, 5)),
+        ("anchor", float, (2, 2)),  # on each axis, where it stands if still, and the variance
+        *((name, float) for name in ("near", "astray", "still", "rest_s", "unseen_s")),
+        ("kept", float),  # the share of its predicted path that looking has not ruled out
+        ("hits", np.int64),
+        ("number", np.int64),
+    ]
+    return np.dtype(fields, align=True)
+
+
+@compiled
+def start(target: Target, models: Array, found_rad: Array) -> None:
+    """Begin with a first detection."""
+    for axis in range(2):
+        for model in range(models.shape[1]):
+            wander.begin(target["states"][axis, model], models[axis, model], found_rad[axis])
+        target["anchor"][axis, 0] = found_rad[axis]
+        target["anchor"][axis, 1] = target["states"][axis, 0, 2]
+    target["near"], target["astray"], target["kept"] = _FIRST_SIGHT, 0.0, 1.0
+    target["still"], target["rest_s"], target["unseen_s"] = 0.3, _LEAST_REST_S, 0.0
+    target["hits"] = 1
+
+
+@compiled
+def sighted(
+    target: Target, models: Array, best: Indices, found_rad: Array, dt_s: float, evidence: Array
+) -> None:
+    """Take in a detection, and add its log likelihood under each model to `evidence`."""
+    gap_s, anchor = target["unseen_s"] + dt_s, target["anchor"]
+    stayed = p_still(target["still"], target["rest_s"], gap_s)
+    stopped = (1 - stayed) * _STOPS_PER_S * min(gap_s, 0.5) + 1e-9
+    fresh = stopped / (stayed + stopped)
+    log_odds = log((stayed + stopped) / (1 - stayed - stopped + 1e-9))
+    for axis in range(2):
+        states, model = target["states"][axis], models[axis, best[axis]]
+        x, _, xx, _, _ = wander.predict(states[best[axis]], model, gap_s)
+        found = x + turn(found_rad[axis] - x)
+        for each in range(len(states)):
+            likelihood = wander.correct(states[each], models[axis, each], gap_s, found)
+            evidence[axis, each] += likelihood
+            log_odds -= likelihood * (each == best[axis])
+        # An interacting-multiple-model step for the hypothesis that it stands still.
+        shift, noise = x - anchor[axis, 0], model[wander.NOISE] ** 2
+        place = anchor[axis, 0] + fresh * shift
+        variance = (1 - fresh) * (anchor[axis, 1] + fresh * shift**2) + fresh * xx
+        log_odds += wander.log_likelihood(found - place, variance + noise)
+        anchor[axis, 0] = place + (found - place) * variance / (variance + noise)
+        anchor[axis, 1] = variance * noise / (variance + noise)
+    target["still"] = 1 / (1 + exp(-min(max(log_odds, -30.0), 30.0)))
+    rest_s = target["rest_s"] + gap_s if target["still"] > 0.5 else _LEAST_REST_S
+    target["rest_s"] = min(rest_s, _LONGEST_REST_S)
+    target["near"], target["astray"], target["kept"], target["unseen_s"] = 1.0, 0.0, 1.0, 0.0
+    target["hits"] += 1
+
+
+@compiled
+def coast(target: Target, models: Array, best: Indices, dt_s: float, noise: Array) -> None:
+    """Move the cloud on through a frame with no detection. `noise` holds two sets of shocks."""
+    for axis in range(2):
+        if target["unseen_s"] == 0:
+            cloud.draw(target["cloud"], axis, target["states"][axis, best[axis]], noise[1])
+        cloud.drift(target["cloud"], axis, models[axis, best[axis]], dt_s, noise[0])
+    target["unseen_s"] += max(dt_s, 1e-9)
+
+
+@compiled
+def not_seen(
+    target: Target,
+    shown: Array,
+    field: Array,
+    miss_chance: float,
+    hid_chance: float,
+    dt_s: float,
+    leaves_per_s: float,
+) -> None:
+    """Learn from a frame that did not report the object; `hid_chance` is that of one astray."""
+    near, astray = target["near"], target["astray"]
+    gone = max(1 - near - astray, 0.0) if leaves_per_s > 0 else 0.0
+    if target["unseen_s"] > _OCCLUSION_S:
+        strays = near * (1 - exp(-_STRAYS_PER_S * dt_s))
+        near, astray = near - strays, astray + strays
+        if leaves_per_s > 0:
+            left_near = near * (1 - exp(-leaves_per_s * dt_s))
+            left_astray = astray * (1 - exp(-dt_s / _SEARCH_S))
+            near, astray = near - left_near, astray - left_astray
+            gone += left_near + left_astray
+    stay_chance = max(exp(-dt_s / _OUT_OF_REACH_S), 1e-6)
+    kept, dropped = cloud.carve(target["cloud"], shown, miss_chance, field, stay_chance)
+    near, astray = near * (kept - dropped), astray * hid_chance + near * dropped
+    total = near + astray + gone + 1e-300
+    target["near"], target["astray"] = near / total, astray / total
+    target["kept"] *= kept
+    anchor = target["anchor"]
+    if target["unseen_s"] > _OCCLUSION_S and shows(shown, anchor[0, 0], anchor[1, 0]):
+        target["still"] *= sqrt(miss_chance)
+
+
+@compiled
+def p_still(still: float, rest_s: float, unseen_s: float) -> float:
+    """Return the chance that it has not moved since it was last seen."""
+    return still * rest_s / (rest_s + unseen_s)
+
+
+@compiled
+def p_off(
+    target: Target, models: Array, best: Indices, unseen_s: float, tolerance_rad: float
+) -> float:
+    """Return the chance that, unseen for that long, it is beyond the tolerance of its belief."""
+    pan_rad2 = wander.predict(target["states"][0, best[0]], models[0, best[0]], unseen_s)[2]
+    tilt_rad2 = wander.predict(target["states"][1, best[1]], models[1, best[1]], unseen_s)[2]
+    moved = 1 - p_still(target["still"], target["rest_s"], unseen_s)
+    return moved * wander.p_beyond(tolerance_rad, pan_rad2, tilt_rad2)
+
+
+@compiled
+def places(target: Target, best: Indices, hfov_rad: float, vfov_rad: float, parts: Array) -> int:
+    """Write where to look for it into the first rows of `parts`; return how many."""
+    if target["unseen_s"] > 0:
+        return cloud.split(target["cloud"], hfov_rad, vfov_rad, parts)
+    parts[0, cloud.PART_MASS] = 1.0
+    for axis in range(2):
+        state = target["states"][axis, best[axis]]
+        parts[0, cloud.PART_MEAN + axis] = state[0]
+        parts[0, cloud.PART_VELOCITY + axis] = state[1] * (1 - target["still"])
+        parts[0, cloud.PART_SD + axis] = sqrt(state[2])
+    return 1
+
+
+@compiled
+def density(
+    target: Target, models: Array, best: Indices, dt_s: float, found_rad: Array, blur_rad: float
+) -> Array:
+    """Return its density, a square radian, at each of (n, 2) detections, if it is near."""
+    gap_s = target["unseen_s"] + dt_s
+    pan, _, pan_rad2, _, _ = wander.predict(target["states"][0, best[0]], models[0, best[0]], gap_s)
+    tilt, _, tilt_rad2, _, _ = wander.predict(
+        target["states"][1, best[1]], models[1, best[1]], gap_s
+    )
+    pan_rad2 += models[0, best[0], wander.NOISE] ** 2
+    tilt_rad2 += models[1, best[1], wander.NOISE] ** 2
+    result = np.zeros(len(found_rad))
+    # A wider second Gaussian allows for a box that jumps and for motion that the model lacks.
+    for share, inflation, floor_rad in ((0.9, 1.0, blur_rad / 4), (0.1, 2.0, blur_rad)):
+        across, up = inflation * pan_rad2 + floor_rad**2, inflation * tilt_rad2 + floor_rad**2
+        peak = share / (2 * pi * sqrt(across * up) * max(target["kept"], 0.1))
+        for each in range(len(found_rad)):
+            squares = turn(found_rad[each, 0] - pan) ** 2 / across
+            squares += (found_rad[each, 1] - tilt) ** 2 / up
+            if squares < 50:
+                result[each] += peak * exp(-squares / 2)
+    return result
