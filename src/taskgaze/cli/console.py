@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 import typer
 
+_UNLIMITED_COLUMNS = 1000
+
 
 @contextmanager
 def progress(description: str, total: int | None = None) -> Iterator[Callable[..., None]]:
@@ -32,17 +34,19 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[..
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Print names in the first column and figures in the rest. No text is read as markup."""
     from rich import box
+    from rich.cells import cell_len
     from rich.console import Console
-    from rich.table import Column, Table
+    from rich.table import Table
 
-    columns = (
-        Column(heading, justify="right" if index else "left", overflow="fold")
-        for index, heading in enumerate(headings)
-    )
-    table = Table(*columns, box=box.SIMPLE_HEAD)
-    for row in rows:
+    cells = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+    for index, heading in enumerate(headings):
+        # Headings wrap, so that a figure never has to.
+        width = max(map(cell_len, [*heading.split(), *(row[index] for row in cells)]), default=1)
+        table.add_column(heading, justify="right" if index else "left", width=width)
+    for row in cells:
         table.add_row(*row)
-    Console(markup=False, emoji=False).print(table)
+    Console(markup=False, emoji=False, width=_UNLIMITED_COLUMNS).print(table)
 
 
 def print_json(result: Mapping[str, object]) -> None:

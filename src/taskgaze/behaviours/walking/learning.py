@@ -61,6 +61,10 @@ def _within(radius_m: float) -> Callable[[Array], Array]:
     return lambda states: 1.0 * (np.square(states).sum(axis=-1) < radius_m**2)
 
 
+def _paved(states: Array) -> Array:
+    return (abs(states[..., 0]) <= rules.HALF_WIDTH_M).astype(float)
+
+
 _OBJECT = np.linspace(-0.6, 5.4, 101), np.linspace(-3.6, 3.6, 121), _move_objects
 _LANE = np.linspace(-4.2, 4.2, 141), np.linspace(-pi, pi, 97), _move_on_pavement
 PROBLEMS = {
@@ -69,7 +73,7 @@ PROBLEMS = {
         *_OBJECT, _within(rules.COLLISION_M), -rules.CLEAR_REWARD, False, PASSED_M
     ),
     "pavement": _Problem(
-        *_LANE, lambda s: 1.0 * (abs(s[..., 0]) <= rules.HALF_WIDTH_M), rules.PAVEMENT_REWARD
+        *_LANE, _paved, rules.PAVEMENT_REWARD
     ),
 }
 

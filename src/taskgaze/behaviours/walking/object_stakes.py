@@ -91,4 +91,5 @@ class ObjectStakes:
     def _cell_shares(self) -> Array:
         """Each cell's share of its region's loss, as (regions, cells)."""
         shares: Array = _MEMBERS * (self._step_losses[1] + 1e-15)
-        return shares / shares.sum(axis=1, keepdims=True)
+        shares /= shares.sum(axis=1, keepdims=True)
+        return shares

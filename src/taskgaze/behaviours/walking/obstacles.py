@@ -16,5 +16,5 @@ class Obstacles(GroundObjects):
     def fixations_m(self, centres_m: Array) -> Array:
         bearings_rad = np.arctan2(centres_m[:, 1], centres_m[:, 0])
         inwards_rad = bearings_rad - np.copysign(np.pi / 2, bearings_rad)
-        inwards = np.column_stack([np.cos(inwards_rad), np.sin(inwards_rad)])
+        inwards: Array = np.column_stack([np.cos(inwards_rad), np.sin(inwards_rad)])
         return centres_m + OBSTACLE_RADIUS_M * inwards

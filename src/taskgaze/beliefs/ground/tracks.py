@@ -94,11 +94,12 @@ def correct(
 def prune(tracks: GroundTracks) -> GroundTracks:
     """Drop what has been passed, and what is probably not there."""
     kept = (tracks.p_real > _GIVE_UP) & (tracks.means_m[:, 0] > PASSED_M)
-    after, row = no_tracks(kept.sum()), 0
-    for i in np.flatnonzero(kept):
+    if kept.all():
+        return tracks
+    after = no_tracks(int(kept.sum()))
+    for row, i in enumerate(np.flatnonzero(kept)):
         mean, covariance = tracks.means_m[i], tracks.covariances_m2[i]
         _put(after, row, tracks.ids[i], tracks.p_real[i], mean, covariance)
-        row += 1
     return after
 
 

@@ -77,5 +77,4 @@ class OutsideCamera:
         rays = View(lens, *head_rad).rays(corners_px)
         height_m = self._context.head.height_m
         reach_m = height_m / np.maximum(-rays[:, 2], height_m / _BEAM_M)
-        corners: Places = reach_m * (rays[:, 0] + 1j * rays[:, 1])
-        return corners
+        return np.asarray(reach_m * (rays[:, :2] @ (1, 1j)), complex)

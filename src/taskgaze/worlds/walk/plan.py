@@ -17,7 +17,7 @@ from taskgaze.worlds.walk.walker import Pose, Walker
 from taskgaze.worlds.walk.world import LABELS
 
 COLOURS = colours_for(LABELS)
-CIRCLE = np.exp(2j * np.pi * np.arange(40) / 40)
+CIRCLE: Places = np.exp(2j * np.pi * np.arange(40) / 40)
 INK = "#1c2128"
 _GRASS, _PAVING = "#e3efdb", "#ffffff"
 _LITTER_RADIUS_M, _WALKER = 0.09, np.array([0.26, -0.14 + 0.17j, -0.05, -0.14 - 0.17j])

@@ -1,0 +1,55 @@
+# `make demo` to see it, `make test` to check it. Nothing here needs root.
+
+BIN := .venv/bin
+UV := .tools/bin/uv
+# An exact sync would delete rclpy, whose wheels carry stray metadata, and torch.
+SYNC := $(UV) sync --quiet --locked --inexact
+TORCH_VERSION := 2.13.0
+# `make setup TORCH=default` takes PyPI's torch, which can use a GPU.
+TORCH ?= cpu
+# The ROS wheels exist only here; elsewhere the nodes use the machine's own ROS.
+ROS_GROUP := $(if $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),--group ros)
+
+.PHONY: demo setup test lint check-wheel bench torch-cpu torch-default
+
+demo: $(UV)
+	@echo "Installing what the demo needs..."
+	@$(SYNC) --no-dev --extra sim
+	@$(BIN)/taskgaze run walk
+
+setup: $(UV)
+	$(SYNC) --all-extras --group torch $(ROS_GROUP)
+	rm -rf .venv/lib/python3*/site-packages/*.egg-info
+	$(MAKE) --no-print-directory torch-$(TORCH)
+
+test: setup lint check-wheel
+	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
+	$(BIN)/python scripts/fetch_test_models.py
+	scripts/confined $(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+check-wheel: setup
+	scripts/check-wheel $(UV)
+
+# DATA is the folder of public data; ONLY picks scripts, as in ONLY='walk_*'.
+bench: setup
+	$(BIN)/python -m benchmarks $(if $(DATA),--data "$(DATA)") $(if $(ONLY),--only "$(ONLY)")
+
+# A wheel that pip already has at hand comes first, and PyTorch's own index second.
+torch-cpu:
+	$(BIN)/python -m pip install --quiet --no-deps --no-index torch==$(TORCH_VERSION) 2>/dev/null || \
+	$(BIN)/python -m pip install --quiet --no-deps torch==$(TORCH_VERSION) \
+		--index-url https://download.pytorch.org/whl/cpu
+
+torch-default:
+	$(BIN)/python -m pip uninstall --quiet --yes torch
+	$(UV) pip install --no-config torch==$(TORCH_VERSION)
+
+$(UV):
+	python3 -m venv .tools
+	.tools/bin/pip install --quiet uv==0.14.0
