@@ -10,7 +10,12 @@ DRIVERS: Registry[HeadDriver] = Registry(
     "driver",
     "taskgaze.drivers",
     {
+        "dynamixel": "taskgaze.heads.dynamixel:DynamixelHead",
+        "feetech": "taskgaze.heads.feetech:FeetechHead",
+        "onvif": "taskgaze.heads.onvif:OnvifHead",
+        "ptu": "taskgaze.heads.ptu:PtuHead",
         "virtual": "taskgaze.heads.virtual:VirtualHead",
+        "visca": "taskgaze.heads.visca:ViscaHead",
     },
     DriverSettings,
 )

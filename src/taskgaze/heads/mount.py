@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from math import isfinite, radians
+from math import isfinite
 
+from taskgaze.errors import TaskgazeError
 from taskgaze.heads import DRIVERS, DriverSettings, HeadDriver, HeadError
 from taskgaze.redaction import redact
 from taskgaze.robot import HeadSettings
@@ -24,8 +25,6 @@ class MountedHead:
             driver, settings = recipe.build(head), recipe.settings
         self.driver = driver
         self.settings = settings or DriverSettings()
-        self._pan_zero_rad = radians(self.settings.pan_zero_deg)
-        self._tilt_zero_rad = radians(self.settings.tilt_zero_deg)
 
     def open(self) -> None:
         with _as_head_error():
@@ -36,17 +35,11 @@ class MountedHead:
             pan_rad, tilt_rad = self.driver.read()
         if not (isfinite(pan_rad) and isfinite(tilt_rad)):
             raise HeadError(f"The head reports the pose ({pan_rad}, {tilt_rad}).")
-        return (
-            (pan_rad - self._pan_zero_rad) * self.settings.pan_sign,
-            (tilt_rad - self._tilt_zero_rad) * self.settings.tilt_sign,
-        )
+        return self.settings.to_robot(pan_rad, tilt_rad)
 
     def move(self, pan_rad: float, tilt_rad: float) -> None:
         with _as_head_error():
-            self.driver.move(
-                pan_rad * self.settings.pan_sign + self._pan_zero_rad,
-                tilt_rad * self.settings.tilt_sign + self._tilt_zero_rad,
-            )
+            self.driver.move(*self.settings.to_device(pan_rad, tilt_rad))
 
     def close(self) -> None:
         with _as_head_error():
@@ -57,7 +50,7 @@ class MountedHead:
 def _as_head_error() -> Iterator[None]:
     try:
         yield
-    except HeadError as error:
+    except TaskgazeError as error:
         raise HeadError(redact(str(error))) from None
     except Exception as error:  # noqa: BLE001 (SDKs raise all sorts when a cable is pulled)
         cause = redact(f"{type(error).__name__}: {error}").rstrip(".")

@@ -1,6 +1,7 @@
 """What a head driver must do. Limits, ramps, signs and reconnection are done for it."""
 
-from typing import Literal, Protocol
+from math import radians
+from typing import Literal, Protocol, runtime_checkable
 
 from pydantic import Field
 
@@ -20,6 +21,20 @@ class DriverSettings(Settings):
     pan_zero_deg: float = Field(0.0, ge=-360, le=360, description="Its pan when looking ahead.")
     tilt_zero_deg: float = Field(0.0, ge=-360, le=360, description="Its tilt when looking level.")
     rate_hz: float = Field(50.0, ge=1, le=500, description="Commands and readings a second.")
+
+    def to_robot(self, pan_rad: float, tilt_rad: float) -> tuple[float, float]:
+        """Turn the device's angles into the robot's."""
+        return (
+            (pan_rad - radians(self.pan_zero_deg)) * self.pan_sign,
+            (tilt_rad - radians(self.tilt_zero_deg)) * self.tilt_sign,
+        )
+
+    def to_device(self, pan_rad: float, tilt_rad: float) -> tuple[float, float]:
+        """Turn the robot's angles into the device's."""
+        return (
+            pan_rad * self.pan_sign + radians(self.pan_zero_deg),
+            tilt_rad * self.tilt_sign + radians(self.tilt_zero_deg),
+        )
 
 
 class HeadDriver(Protocol):
@@ -41,3 +56,11 @@ class HeadDriver(Protocol):
 
     def close(self) -> None:
         """Let go of the connection, leaving the head holding. Safe at any time, and twice."""
+
+
+@runtime_checkable
+class Searches(Protocol):
+    """A driver that can help `taskgaze head check` when its head does not answer."""
+
+    def search(self) -> str | None:
+        """Try other settings, moving nothing, and say in a sentence which ones get an answer."""
