@@ -1,7 +1,7 @@
 """The core cycle, with no clock, thread or device in it: `step(observation) -> gaze`."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from taskgaze.arbiters import ARBITERS, HeadModel, Look
@@ -109,13 +109,7 @@ class GazeController:
         self._importances[name] = 1.0
 
     def _set_importances(self, changes: Mapping[str, float]) -> None:
-        for name, importance in changes.items():
-            if name not in self._importances:
-                raise InputError(f"Unknown behaviour '{name}'. {suggest(name, self._importances)}")
-            if not 0 <= importance <= MAX_IMPORTANCE:
-                raise InputError(
-                    f"The importance of {name} is {importance}; give 0 to {MAX_IMPORTANCE:g}."
-                )
+        check_importances(changes, self._importances)
         self._importances.update(changes)
 
     def _act(self, active: Mapping[str, float]) -> tuple[dict[str, Action], dict[str, Array]]:
@@ -132,6 +126,17 @@ class GazeController:
             total_q = _total(list(next_q.values()))
             others_q.update({name: (total_q - own) / active[name] for name, own in next_q.items()})
         return actions, others_q
+
+
+def check_importances(changes: Mapping[str, float], names: Collection[str]) -> None:
+    """Raise `InputError` unless each is the importance of one of the named behaviours."""
+    for name, importance in changes.items():
+        if name not in names:
+            raise InputError(f"Unknown behaviour '{name}'. {suggest(name, names)}")
+        if not 0 <= importance <= MAX_IMPORTANCE:
+            raise InputError(
+                f"The importance of {name} is {importance}; give 0 to {MAX_IMPORTANCE:g}."
+            )
 
 
 def _total(values: list[Array]) -> Array:

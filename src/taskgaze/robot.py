@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from taskgaze.geometry.lens import Lens
 from taskgaze.plugins import Choice
@@ -19,6 +19,11 @@ def _video_beside_the_file(source: int | str | None, info: ValidationInfo) -> in
     if isinstance(source, str) and "://" not in source and Path(source).suffix:
         return str(beside_the_file(Path(source), info))
     return source
+
+
+def _topic_as_detector(detector: object) -> object:
+    is_topic = isinstance(detector, str) and detector.startswith("/")
+    return {"type": "outside", "topic": detector} if is_topic else detector
 
 
 class CameraSettings(Settings):
@@ -34,7 +39,9 @@ class CameraSettings(Settings):
         repr=False,
         description="A device number, a video file, a stream's address or a ROS topic.",
     )
-    detector: Choice | None = Field(None, description="What finds the objects to track.")
+    detector: Annotated[Choice | None, BeforeValidator(_topic_as_detector)] = Field(
+        None, description="What finds the objects to track, or an outside detector's /topic."
+    )
     routines: tuple[Choice, ...] = Field((), description="Other measurements made on each frame.")
 
     @cached_property

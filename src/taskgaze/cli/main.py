@@ -7,7 +7,9 @@ import typer
 
 from taskgaze.cli import compare, run, train
 from taskgaze.cli.map import map_images
+from taskgaze.cli.replay import replay
 from taskgaze.cli.scanpath import scanpath
+from taskgaze.cli.score import score
 from taskgaze.errors import TaskgazeError
 
 app = typer.Typer(
@@ -19,8 +21,10 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(compare.compare)
+app.command()(replay)
 app.command("map")(map_images)
 app.command()(scanpath)
+app.command()(score)
 app.add_typer(train.app, name="train")
 
 

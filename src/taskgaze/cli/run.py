@@ -1,12 +1,17 @@
 """`taskgaze run`: one episode, with its video and report."""
 
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from taskgaze.cli import options
 from taskgaze.cli.console import print_json, print_table, progress
+
+if TYPE_CHECKING:
+    from taskgaze.scenario import Scenario
 
 
 def run(
@@ -17,21 +22,28 @@ def run(
     assignments: options.Assignments = None,
     world: options.WorldName = None,
     out: options.Out = None,
+    ros: Annotated[bool, typer.Option("--ros", help="Run it over ROS 2 nodes.")] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Record it to a new MCAP file.")
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Run one episode, and write its report and video."""
-    from taskgaze.experiments.episode import LocalAgent
     from taskgaze.experiments.reports.words import figure, heading
-    from taskgaze.experiments.run import REPORT, run_and_report
+    from taskgaze.experiments.run import REPORT
     from taskgaze.scenario import load_scenario
 
     loaded = load_scenario(scenario, assignments or (), world).with_arbiter(arbiter)
     out = out or Path("out", Path(scenario).stem)
-    agent = LocalAgent(loaded, seed, episode)
     with progress(f"Running {Path(scenario).name}") as advance:
-        summary = run_and_report(
-            loaded, agent, seed, out, episode=episode, on_step=lambda _, total: advance(total)
-        ).summary()
+        if ros:
+            from taskgaze.ros.suite import run_nodes
+
+            loading = {"file": scenario, "set": assignments, "world": world, "arbiter": arbiter}
+            running = {"seed": seed, "episode": episode, "out": out}
+            summary = run_nodes(loaded, {**loading, **running}, record, advance)
+        else:
+            summary = _simulate(loaded, seed, episode, out, record, advance)
     if as_json:
         print_json({**summary, "report": str(out / REPORT)})
     else:
@@ -39,3 +51,25 @@ def run(
             ["", loaded.arbiter.type], [(heading(k), figure(v)) for k, v in summary.items()]
         )
         typer.echo(f"Report: {(out / REPORT).resolve()}")
+
+
+def _simulate(
+    scenario: "Scenario",
+    seed: int,
+    episode: int,
+    out: Path,
+    record: Path | None,
+    advance: Callable[[int], None],
+) -> dict[str, float]:
+    from taskgaze.experiments.episode import LocalAgent
+    from taskgaze.experiments.run import run_and_report
+
+    agent = LocalAgent(scenario, seed, episode)
+    with ExitStack() as stack:
+        if record:
+            from taskgaze.recording.recorder import Recorder
+
+            agent.on_decision = stack.enter_context(Recorder(record, scenario, seed, episode)).add
+        return run_and_report(
+            scenario, agent, seed, out, episode=episode, on_step=lambda _, total: advance(total)
+        ).summary()

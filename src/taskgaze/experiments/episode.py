@@ -7,10 +7,12 @@ from math import fsum
 from typing import Protocol
 
 from taskgaze.arbiters import ARBITERS
+from taskgaze.arrays import Image
 from taskgaze.controller import GazeController
 from taskgaze.errors import InputError
 from taskgaze.heads.guard import Guard
-from taskgaze.records import Observation
+from taskgaze.records import Gaze, Observation
+from taskgaze.robot import HeadSettings
 from taskgaze.routines import Frame
 from taskgaze.routines.perception import Perception
 from taskgaze.scenario import Scenario, Stream
@@ -26,13 +28,33 @@ class Agent(Protocol):
         """Decide at `now_s`, and say where the head is to be at `until_s`."""
 
 
+class SimulatedHead:
+    """A head that starts where its first frame was taken, and is always where the guard says."""
+
+    def __init__(self, head: HeadSettings) -> None:
+        self._guard = Guard(head)
+        self._started = False
+
+    def follow(self, gaze: Gaze, seen: Observation, now_s: float, until_s: float) -> Command:
+        """Head for the gaze from `now_s`, and return where that leads by `until_s`."""
+        if not self._started:
+            self._guard.reset(seen.pan_rad, seen.tilt_rad)
+            self._started = True
+        self._guard.set_goal(gaze.pan_rad, gaze.tilt_rad, now_s)
+        return Command(gaze, *self._guard.advance(until_s))
+
+
 class LocalAgent:
-    """The routines, the controller and the guard, called one after the other."""
+    """The routines, the controller and the guard, called one after the other.
+
+    Attributes:
+        on_decision: Gets each observation, its answer and its image. A recorder's `add` fits.
+    """
 
     def __init__(self, scenario: Scenario, seed: int, episode: int = 0) -> None:
+        self.on_decision: Callable[[Observation, Gaze, Image | None], None] | None = None
         self._controller = GazeController(scenario, seed, episode)
-        self._guard = Guard(scenario.head)
-        self._started = False
+        self._head = SimulatedHead(scenario.head)
 
     @cached_property
     def _perception(self) -> Perception:
@@ -41,11 +63,9 @@ class LocalAgent:
     def respond(self, sensed: Sensed, now_s: float, until_s: float) -> Command:
         seen = self._perception.observe(sensed) if isinstance(sensed, Frame) else sensed
         gaze = self._controller.step(seen)
-        if not self._started:
-            self._guard.reset(seen.pan_rad, seen.tilt_rad)
-            self._started = True
-        self._guard.set_goal(gaze.pan_rad, gaze.tilt_rad, now_s)
-        return Command(gaze, *self._guard.advance(until_s))
+        if self.on_decision:
+            self.on_decision(seen, gaze, sensed.rgb if isinstance(sensed, Frame) else None)
+        return self._head.follow(gaze, seen, now_s, until_s)
 
 
 @dataclass(frozen=True)

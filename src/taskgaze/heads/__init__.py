@@ -14,6 +14,7 @@ DRIVERS: Registry[HeadDriver] = Registry(
         "feetech": "taskgaze.heads.feetech:FeetechHead",
         "onvif": "taskgaze.heads.onvif:OnvifHead",
         "ptu": "taskgaze.heads.ptu:PtuHead",
+        "ros2_control": "taskgaze.ros.ros2_control:Ros2ControlHead",
         "virtual": "taskgaze.heads.virtual:VirtualHead",
         "visca": "taskgaze.heads.visca:ViscaHead",
     },

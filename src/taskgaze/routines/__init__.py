@@ -13,6 +13,7 @@ ROUTINES: Registry[Routine] = Registry(
         "colour": "taskgaze.routines.detectors.colour:ColourDetector",
         "face": "taskgaze.routines.detectors.face:FaceDetector",
         "open-vocabulary": "taskgaze.routines.detectors.open_vocabulary:OpenVocabularyDetector",
+        "outside": "taskgaze.routines.outside:OutsideDetector",
         "person": "taskgaze.routines.detectors.person:PersonDetector",
         "litter": "taskgaze.routines.litter:LitterRoutine",
         "obstacles": "taskgaze.routines.obstacles:ObstacleRoutine",

@@ -1,0 +1,1 @@
+"""Thin ROS 2 nodes over the core, and their messages; the only importer of rclpy."""

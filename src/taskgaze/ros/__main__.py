@@ -1,0 +1,49 @@
+"""Starting one node: `python -m taskgaze.ros NODE [--ros-args ...]`."""
+
+import signal
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from pkgutil import resolve_name
+from threading import Event
+
+from taskgaze.errors import InputError, TaskgazeError, suggest
+from taskgaze.ros import lifeline
+from taskgaze.ros.installation import require_current_messages, require_ros
+from taskgaze.ros.table import NODES
+
+
+def main(name: str) -> None:
+    """Run the node until it ends or is told to stop. A mistake gets one message."""
+    sys.path.append(str(Path.cwd()))  # as the command line does, for `module:Class`
+    stopping = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    lifeline.watch(stopping.set)
+    try:
+        _run(name, stopping)
+    except (TaskgazeError, OSError) as error:
+        sys.exit(1 if lifeline.tell(error=str(error)) else f"taskgaze {name}: {error}")
+
+
+def _run(name: str, stopping: Event) -> None:
+    if name not in NODES:
+        raise InputError(f"Unknown node '{name}'. {suggest(name, NODES)}")
+    require_ros()
+    require_current_messages()
+    import rclpy
+    from rclpy.signals import SignalHandlerOptions
+
+    # rclpy's own handlers would close the publishers before the head could stop the base.
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        stack.callback(rclpy.try_shutdown)
+        node = resolve_name(NODES[name].target)(name, stopping)
+        stack.callback(node.destroy_node)
+        with node.resources:
+            node.start()
+            node.run()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1] if len(sys.argv) > 1 else "")

@@ -1,0 +1,85 @@
+"""Keeping a simulated run to itself, since DDS announces every node to the whole network.
+
+The nodes get a network namespace of their own where the system lets a user make one. With or
+without it, they use only loopback, under a namespace and a DDS domain drawn for the run.
+"""
+
+import os
+import secrets
+import socket
+import struct
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from taskgaze.files import shipped
+
+_REACHING_OUT = (
+    "FASTDDS_BUILTIN_TRANSPORTS",
+    "FASTDDS_ENVIRONMENT_FILE",
+    "ROS2_EASY_MODE",
+    "ROS_DISCOVERY_SERVER",
+    "ROS_LOCALHOST_ONLY",  # it would replace the profile's transports with wider ones
+    "ROS_STATIC_PEERS",
+    "ROS_SUPER_CLIENT",
+)
+_SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
+
+
+def profile_variables(name: str) -> dict[str, str]:
+    """Return the variables that make Fast DDS use one of the profiles in `config/`."""
+    before_kilted = os.environ.get("ROS_DISTRO", "kilted") < "kilted"
+    variable = f"{'FASTRTPS' if before_kilted else 'FASTDDS'}_DEFAULT_PROFILES_FILE"
+    return {variable: str(shipped(f"config/{name}.xml"))}
+
+
+def loopback_environment() -> dict[str, str]:
+    """Return this process's environment, changed so that DDS stays on loopback."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _REACHING_OUT and not name.endswith("_DEFAULT_PROFILES_FILE")
+    }
+    return {
+        **kept,
+        **profile_variables("fastdds_private"),
+        "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # leaves discovery to the profile
+        "ROS_DOMAIN_ID": str(1 + secrets.randbelow(100)),
+    }
+
+
+@contextmanager
+def own_network() -> Iterator[list[str]]:
+    """Yield what to put before a command to run it in a new network; nothing if there is none."""
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    unshare = ["unshare", "--net", *([] if is_root else ["--map-root-user"])]
+    try:
+        holder = subprocess.Popen(
+            [*unshare, sys.executable, "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+    except FileNotFoundError:
+        yield []
+        return
+    with holder:
+        as_user = [] if is_root else ["--user", "--preserve-credentials"]
+        is_up = holder.stdout and holder.stdout.readline()
+        yield ["nsenter", f"--target={holder.pid}", "--net", *as_user] if is_up else []
+
+
+def _hold_the_network() -> None:
+    import fcntl
+
+    with socket.socket() as handle:  # `ip` is not in ROS's Docker images
+        fcntl.ioctl(handle, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
+    os.write(sys.stdout.fileno(), b"up\n")
+    sys.stdin.read()
+
+
+if __name__ == "__main__":
+    _hold_the_network()
