@@ -54,10 +54,12 @@ class CameraFeed:
         camera: CameraSettings,
         source: CameraSource | None = None,
         clock: Callable[[], float] = time.monotonic,
+        on_frame: Callable[[], object] = lambda: None,
     ) -> None:
+        """`on_frame` is called by the feed's thread as each frame arrives, taken or not."""
         self.ended = False
         self.arrived_s: float | None = None
-        self._camera, self._clock = camera, clock
+        self._camera, self._clock, self._on_frame = camera, clock, on_frame
         self._source = source or make_source(camera)
         self._newest: Capture | None = None
         self._failure: str | None = None
@@ -84,12 +86,12 @@ class CameraFeed:
             capture, self._newest = self._newest, None
         return capture
 
-    def first(self) -> Capture:
-        """Wait for a frame, raising `CameraError` at the first failure instead of retrying."""
-        while (capture := self.take(0.05)) is None:
+    def wait_until_working(self) -> None:
+        """Wait for the first frame, raising `CameraError` at a failure instead of retrying."""
+        while self.arrived_s is None:
             if self._failure or self.ended:
                 raise CameraError(self._failure or "The video holds no frames.")
-        return capture
+            time.sleep(0.005)
 
     def __enter__(self) -> "CameraFeed":
         self._thread.start()
@@ -111,13 +113,15 @@ class CameraFeed:
             self._stopping.wait(RETRY_S)
 
     def _drain(self) -> None:
-        while not (self.ended or self._stopping.is_set()):
+        while not self._stopping.is_set():
             rgb, arrived_s = self._source.read(), self._clock()
-            if rgb is not None:
-                capture = Capture(fit(rgb, self._camera), arrived_s - self._camera.delay_s)
-            with self._changed:
-                if rgb is None:
+            if rgb is None:
+                with self._changed:
                     self.ended = True
-                else:
-                    self._newest, self.arrived_s, self._failure = capture, arrived_s, None
+                    self._changed.notify_all()
+                return
+            capture = Capture(fit(rgb, self._camera), arrived_s - self._camera.delay_s)
+            with self._changed:
+                self._newest, self.arrived_s, self._failure = capture, arrived_s, None
                 self._changed.notify_all()
+            self._on_frame()

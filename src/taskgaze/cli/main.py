@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from taskgaze.cli import compare, run, train
+from taskgaze.cli import compare, head, run, train
 from taskgaze.cli.map import map_images
 from taskgaze.cli.replay import replay
 from taskgaze.cli.scanpath import scanpath
@@ -25,6 +25,7 @@ app.command()(replay)
 app.command("map")(map_images)
 app.command()(scanpath)
 app.command()(score)
+app.add_typer(head.app, name="head")
 app.add_typer(train.app, name="train")
 
 

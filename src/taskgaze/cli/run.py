@@ -26,14 +26,32 @@ def run(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record it to a new MCAP file.")
     ] = None,
+    seconds: Annotated[
+        float | None, typer.Option(min=0, help="Stop a run on a real camera after this long.")
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Run one episode, and write its report and video."""
-    from taskgaze.experiments.reports.words import figure, heading
-    from taskgaze.experiments.run import REPORT
+    """Run one simulated episode and report on it, or run a robot on its camera and head."""
     from taskgaze.scenario import load_scenario
 
     loaded = load_scenario(scenario, assignments or (), world).with_arbiter(arbiter)
+    if loaded.world is None and not ros:
+        from taskgaze.cli.run_robot import run_robot
+
+        run_robot(
+            loaded,
+            Path(scenario),
+            seed=seed,
+            seconds=seconds,
+            out=out,
+            record=record,
+            as_json=as_json,
+        )
+        return
+
+    from taskgaze.experiments.reports.words import figure, heading
+    from taskgaze.experiments.run import REPORT
+
     out = out or Path("out", Path(scenario).stem)
     with progress(f"Running {Path(scenario).name}") as advance:
         if ros:

@@ -154,11 +154,12 @@ class BusServoHead(LinkedHead):
 
     def _exchange(self, name: str, servo_id: int, address: int, size: int, *data: object) -> Any:
         call = self._sdk_call(name, SdkPort(self.link, self._link_settings.timeout_s))
-        for _ in range(ATTEMPTS):
+        for attempt in range(ATTEMPTS):
             *answer, result, status = call(servo_id, address, size, *data)
             if result == SUCCESS and status:
                 raise HeadError(f"Servo {servo_id} reports: {self._name_faults(servo_id, status)}.")
             if result == SUCCESS and all(len(each) == size for each in answer):
+                self._settle(attempt)
                 return answer[0] if answer else None
         raise self._silence(f"Servo {servo_id}", ", the id")
 

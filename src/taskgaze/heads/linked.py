@@ -71,6 +71,12 @@ class LinkedHead:
             late = time.monotonic() > deadline_s  # one last read, in case this thread was held up
             yield self.link.read()
 
+    def _settle(self, attempt: int) -> None:
+        """Discard a repeated question's other answer, which could pass for the next one's."""
+        if attempt:
+            for _ in self._arrivals():
+                pass
+
     def _silence(self, who: str, also: str = "") -> HeadError:
         settings = self._link_settings
         at = "" if "://" in settings.port else f" at {settings.baud} baud"

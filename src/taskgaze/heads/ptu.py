@@ -75,7 +75,7 @@ class PtuHead(LinkedHead):
 
     def _exchange(self, command: str, expected: re.Pattern[str]) -> re.Match[str]:
         """Send a command and return its answer, skipping banners, echoes and stale replies."""
-        for _ in range(ATTEMPTS):
+        for attempt in range(ATTEMPTS):
             self.link.read(wait=False)
             self.link.write(f"{command} ".encode())
             unfinished = ""
@@ -84,6 +84,7 @@ class PtuHead(LinkedHead):
                 *lines, unfinished = re.split("[\r\n]", text)
                 for line in lines:
                     if answer := expected.search(line):
+                        self._settle(attempt)
                         return answer
                     if refusal := _REFUSED.match(line.removeprefix(command).lstrip()):
                         raise HeadError(f"The PTU refused {command}: {refusal[1]}.")
