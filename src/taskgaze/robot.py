@@ -25,6 +25,8 @@ def _topic_as_detector(detector: object) -> object:
     is_topic = isinstance(detector, str) and detector.startswith("/")
     return {"type": "outside", "topic": detector} if is_topic else detector
 
+DEFAULT_PRIORITY = "itti-koch"
+
 
 class CameraSettings(Settings):
     """The `camera` section."""
@@ -43,6 +45,7 @@ class CameraSettings(Settings):
         None, description="What finds the objects to track, or an outside detector's /topic."
     )
     routines: tuple[Choice, ...] = Field((), description="Other measurements made on each frame.")
+    priority: Choice | None = Field(None, description="The map whose peaks `notice` bids for.")
 
     @cached_property
     def lens(self) -> Lens:
@@ -112,6 +115,7 @@ class Context:
         rules: The `world` section as written: rules and noise levels, never the world's state.
         labels: The kinds of object that the file's behaviours name, for detectors to look for.
         file: The file that all this was read from.
+        simulated: The world waits for each decision, so nothing need be hurried or dropped.
     """
 
     camera: CameraSettings
@@ -120,3 +124,4 @@ class Context:
     rules: Mapping[str, Any] = field(default_factory=dict)
     labels: tuple[str, ...] = ()
     file: Path | None = None
+    simulated: bool = False

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from taskgaze.errors import InputError, suggest
 from taskgaze.files import shipped
 from taskgaze.plugins import Choice
-from taskgaze.robot import CameraSettings, Context, HeadSettings
+from taskgaze.robot import DEFAULT_PRIORITY, CameraSettings, Context, HeadSettings
 from taskgaze.settings import Settings, override, read_yaml, validate
 
 MAX_BEHAVIOURS = 200
@@ -34,6 +34,13 @@ class Scenario(Settings):
     arbiter: Choice = Field(Choice(type="most-to-gain"), description="What chooses each look.")
     world: Choice | None = Field(None, description="The simulation to run in.")
 
+    @model_validator(mode="after")
+    def _give_notice_a_map(self) -> "Scenario":
+        if self.camera.priority is None and any(b.type == "notice" for b in self.behaviours):
+            camera = self.camera.model_copy(update={"priority": Choice(type=DEFAULT_PRIORITY)})
+            object.__setattr__(self, "camera", camera)  # the model is frozen
+        return self
+
     def with_arbiter(self, name: str | None) -> "Scenario":
         """Swap the arbiter; the file's settings for it stay if it is the file's own."""
         if name is None or name == self.arbiter.type:
@@ -48,7 +55,8 @@ class Scenario(Settings):
         rules = self.world.options if self.world else {}
         labels = [str(each.options["label"]) for each in self.behaviours if "label" in each.options]
         file = self.behaviours[0].file
-        return Context(self.camera, self.head, rng, rules, tuple(dict.fromkeys(labels)), file)
+        distinct = tuple(dict.fromkeys(labels))
+        return Context(self.camera, self.head, rng, rules, distinct, file, self.world is not None)
 
 
 def find_scenario(name: str | Path) -> Path:

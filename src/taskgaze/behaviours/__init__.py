@@ -21,6 +21,7 @@ BEHAVIOURS: Registry[Behaviour] = Registry(
         "explore": "taskgaze.behaviours.watching.explore:Explore",
         "litter": "taskgaze.behaviours.walking.litter:Litter",
         "look_at": "taskgaze.behaviours.watching.look_at:LookAt",
+        "notice": "taskgaze.behaviours.notice:Notice",
         "obstacles": "taskgaze.behaviours.walking.obstacles:Obstacles",
         "pavement": "taskgaze.behaviours.walking.pavement:Pavement",
         "revisit": "taskgaze.behaviours.watching.revisit:Revisit",

@@ -8,7 +8,7 @@ import numpy as np
 from taskgaze.priority.grids import Map
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_NOISE = 0.03  # of full brightness
+_NOISE = 0.02  # of full brightness
 _ACROSS_EDGES = ((1, 0), (1, 1), (0, 1), (1, -1))  # rows and columns, for each orientation
 
 
@@ -20,7 +20,9 @@ def same_exposure(last_light: Map, light: Map) -> Map:
 
 def flicker(last_light: Map, light: Map) -> Map:
     """Return the change in intensity that neither noise nor a cell's error in the pose explains."""
-    return np.maximum(_beyond(last_light, light), _beyond(light, last_light))
+    # Turning a frame blurs its thin lines, so both frames are blurred by more than that.
+    last, now = (cast(Map, cv2.GaussianBlur(each, (5, 5), 1.0)) for each in (last_light, light))
+    return np.maximum(_beyond(last, now), _beyond(now, last))
 
 
 def motion(last_energy: Map, energy: Map) -> Map:

@@ -3,10 +3,35 @@
 import cv2
 import numpy as np
 
-from taskgaze.arrays import Array
+from taskgaze.arrays import Array, Image
 from taskgaze.geometry.angles import head_axes
 from taskgaze.geometry.view import View
-from taskgaze.priority.grids import Map
+from taskgaze.priority.grids import Map, grid_of, resize
+
+_LEAST_AGREEMENT = 0.1
+_MOST_CORRECTION = 0.1  # of the image's width or height
+_STILL = 1e-4
+
+
+class EgoMotion:
+    """Follows a video, and says how the camera's own turns move the scene from frame to frame."""
+
+    def __init__(self) -> None:
+        self._last: tuple[tuple[int, ...], View | None, Map] | None = None
+        self._was_turning = False
+
+    def advance(self, rgb: Image, view: View | None) -> Array | None:
+        """Return the homography from the last frame, or None if this one starts a video."""
+        small = resize(rgb, grid_of(rgb.shape, 160 * 120))
+        light = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)
+        last, self._last = self._last, (rgb.shape, view, light)
+        if last is None or last[0] != rgb.shape:
+            return None
+        last_to_now = homography(last[1], view) if last[1] and view else np.eye(3)
+        # A still camera is left alone, or one large thing that moves would pass for a turn.
+        turning = bool(np.abs(last_to_now - np.eye(3)).max() > _STILL)
+        settling, self._was_turning = self._was_turning, turning
+        return _corrected(last_to_now, last[2], light) if turning or settling else last_to_now
 
 
 def homography(last: View, now: View) -> Array:
@@ -34,3 +59,16 @@ def carry_over(last: Map, now: Map, last_to_now: Array) -> Map:
     inside = ahead & (u > -0.01) & (u < columns - 0.99) & (v > -0.01) & (v < rows - 0.99)
     moved = [cv2.remap(m, u, v, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE) for m in last]
     return np.where(inside, np.array(moved, np.float32), now)
+
+
+def _corrected(last_to_now: Array, last_light: Map, light: Map) -> Array:
+    """Add the shift that is left between two frames, since no head reports its pose exactly."""
+    rows, columns = light.shape
+    moved = carry_over(last_light[None], light[None], last_to_now)[0]
+    window = cv2.createHanningWindow((columns, rows), cv2.CV_32F)
+    shift, agreement = cv2.phaseCorrelate(moved, light.copy(), window)  # it writes to its inputs
+    across, down = np.divide(shift, (columns, rows))
+    if not (agreement > _LEAST_AGREEMENT and max(abs(across), abs(down)) < _MOST_CORRECTION):
+        return last_to_now
+    shifting: Array = np.array([[1, 0, across], [0, 1, down], [0, 0, 1]])
+    return shifting @ last_to_now

@@ -10,7 +10,7 @@ from taskgaze.arrays import Image
 from taskgaze.errors import InputError, TaskgazeError
 from taskgaze.geometry.view import View
 from taskgaze.plugins import Choice, Configured, Registry
-from taskgaze.priority.ego_motion import homography
+from taskgaze.priority.ego_motion import EgoMotion
 from taskgaze.priority.grids import Map, as_density
 from taskgaze.priority.images import as_rgb, read_image
 from taskgaze.priority.protocols import PriorityModel, Target, VideoModel
@@ -46,7 +46,7 @@ class PriorityMap:
         require_target_kind(recipe, name, target.kind)
         self.name, self.target = name, target
         self.model = recipe.build(target)
-        self._last: tuple[tuple[int, ...], View | None] | None = None
+        self._ego_motion = EgoMotion()
 
     def __call__(self, rgb: ArrayLike) -> Map:
         """Return a non-negative map of the image's height and width, which sums to 1."""
@@ -67,16 +67,8 @@ class PriorityMap:
         """
         if not isinstance(self.model, VideoModel):
             return self.evidence(rgb)
-        image, last_to_now = self._checked(rgb), None
-        if self._last and self._last[0] == image.shape:
-            last_view = self._last[1]
-            last_to_now = homography(last_view, view) if last_view and view else np.eye(3)
-        self._last = image.shape, view
-        return self._valid(self.model.next_evidence(image, last_to_now))
-
-    def restart(self) -> None:
-        """Take the next frame as the first of a new video."""
-        self._last = None
+        image = self._checked(rgb)
+        return self._valid(self.model.next_evidence(image, self._ego_motion.advance(image, view)))
 
     def _checked(self, rgb: ArrayLike) -> Image:
         image, template = as_rgb(rgb), self.target.template

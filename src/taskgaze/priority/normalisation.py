@@ -1,11 +1,12 @@
 """The operator N, which promotes maps with one strong peak over maps with many alike."""
 
+from functools import lru_cache
 from typing import cast
 
 import cv2
 import numpy as np
 
-from taskgaze.priority.grids import Map
+from taskgaze.priority.grids import Map, Shape
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _LEAST_PEAK = 0.1  # of the highest; lower ripples are not counted as peaks
@@ -31,3 +32,10 @@ def normalise(maps: Map, faintest: float) -> Map:
     )
     gain = (1 - others / np.maximum(height, 1e-12)) ** 2 / np.maximum(height, faintest)
     return cast(Map, (flat * gain[:, None]).reshape(maps.shape))
+
+
+@lru_cache(maxsize=16)
+def border_fade(grid: Shape) -> Map:
+    """Return weights that play down the two outermost cells, whose surround is partly unknown."""
+    down, across = (np.minimum(np.arange(n) + 1, n - np.arange(n)).clip(1, 3) / 3 for n in grid)
+    return cast(Map, np.outer(down, across).astype(np.float32))

@@ -7,6 +7,7 @@ from typing import Any
 from nav_msgs.msg import Odometry as OdometryMessage
 from sensor_msgs.msg import JointState
 
+from taskgaze.cameras import turns_with_head
 from taskgaze.errors import InputError
 from taskgaze.geometry.pose_history import PoseHistory
 from taskgaze.heads import DriverSettings
@@ -50,6 +51,17 @@ class HeadHistory:
             self._heard_s = time.monotonic()
             stamp_s = stamp_of(message) or self._node.now_s()
             self._poses.add(stamp_s, *self._mounting.to_robot(*joints_rad))
+
+
+def history_if_turning(node: TaskgazeNode) -> HeadHistory | None:
+    """Follow the head's poses, unless the picture does not turn with it."""
+    camera, head = node.scenario.camera, node.scenario.head
+    turns = node.parameters.declare(
+        "turns_with_head",
+        turns_with_head(camera, head) and any(low < high for low, high in head.limits_rad),
+        "False if the picture does not follow joint_states, as a fixed camera's does not.",
+    )
+    return HeadHistory(node) if turns else None
 
 
 class BaseHistory:

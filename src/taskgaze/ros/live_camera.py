@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from taskgaze.cameras import CameraError, Capture, SourceKind, kind_of, turns_with_head
+from taskgaze.cameras import CameraError, Capture, SourceKind, kind_of
 from taskgaze.health import Health, Level
 from taskgaze.records import Detection, Observation
 from taskgaze.robot import Context
 from taskgaze.ros import lifeline
 from taskgaze.ros.detections import DetectionTopic
 from taskgaze.ros.device_feed import DeviceFeed
-from taskgaze.ros.histories import HeadHistory
+from taskgaze.ros.histories import history_if_turning
 from taskgaze.ros.keep_alive import KeepAlive
 from taskgaze.ros.node import TaskgazeNode
 from taskgaze.ros.previews import Previews
@@ -30,14 +30,10 @@ class LiveCamera:
     def __init__(self, node: TaskgazeNode, context: Context) -> None:
         camera, head = context.camera, context.head
         self._node, self._rest_rad = node, head.clamp(0.0, 0.0)
-        turns = node.parameters.declare(
-            "turns_with_head",
-            turns_with_head(camera, head) and any(low < high for low, high in head.limits_rad),
-            "False if the picture does not follow joint_states, as a fixed camera's does not.",
-        )
-        self._poses = HeadHistory(node) if turns else None
+        self._poses = history_if_turning(node)
         outside = outside_settings(camera)
         own = camera.model_copy(update={"detector": None}) if outside else camera
+        own = own.model_copy(update={"priority": None})  # that is the priority_map node's work
         self._perception = Perception(replace(context, camera=own))
         self._feed: DeviceFeed | TopicFeed | None = None
         calibration = None

@@ -22,6 +22,11 @@ NODES = {
     "camera": Entry("taskgaze.ros.nodes.camera:CameraNode"),
     "gaze_controller": Entry("taskgaze.ros.nodes.gaze_controller:GazeControllerNode"),
     "head": Entry("taskgaze.ros.nodes.head:HeadNode"),
+    # In a simulation the camera's own routine finds the peaks, so that the run stays exact.
+    "priority_map": Entry(
+        "taskgaze.ros.nodes.priority_map:PriorityMapNode",
+        lambda scenario: scenario.camera.priority is not None and scenario.world is None,
+    ),
 }
 
 

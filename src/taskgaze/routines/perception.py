@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from taskgaze.geometry.view import View
 from taskgaze.plugins import Configured
+from taskgaze.priority.request import requested_map
 from taskgaze.records import Detection, Measurement, Observation, Odometry, Peak
 from taskgaze.robot import CameraSettings, Context
 from taskgaze.routines import ROUTINES, Frame, Routine
+from taskgaze.routines.peaks import PeakRoutine
 
 
 def configure_routines(camera: CameraSettings) -> list[Configured[Routine]]:
@@ -14,7 +16,10 @@ def configure_routines(camera: CameraSettings) -> list[Configured[Routine]]:
     sections = {f"camera.routines.{index}": each for index, each in enumerate(camera.routines)}
     if camera.detector:
         sections["camera.detector"] = camera.detector
-    return [ROUTINES.configure(choice, section) for section, choice in sections.items()]
+    routines = [ROUTINES.configure(choice, section) for section, choice in sections.items()]
+    if camera.priority:
+        routines.append(Configured(PeakRoutine, requested_map(camera.priority)))
+    return routines
 
 
 class Perception:

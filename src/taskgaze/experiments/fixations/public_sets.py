@@ -34,7 +34,7 @@ def read_interiors(folder: Path) -> list[Stimulus]:
     stimuli = []
     for (name, template), group in _grouped(rows, "image_name", "target_name").items():
         if (image := folder / "images" / name).exists():
-            top, left, bottom, right = map(float, group[0]["target_rect"])
+            left, top, right, bottom = map(float, group[0]["target_rect"])
             trials = [
                 _matlab_trial(row["subj"], row["x"], row["y"], row["dur"], row["target_found"] == 1)
                 for row in group

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from taskgaze.arrays import Array
-from taskgaze.priority.grids import Shape
+from taskgaze.priority.grids import Shape, cell_centres
 from taskgaze.priority.loading import make_target
 from taskgaze.priority.protocols import Target
 
@@ -59,19 +60,34 @@ class Stimulus:
         """Return what the observers were looking for."""
         return make_target(self.text, self.template)
 
-    def by_observer(self) -> list[Array]:
-        """Return the (n, 2) chosen fixations on the image, of each observer who made any."""
+    @cached_property
+    def places_by_observer(self) -> list[Array]:
+        """The (n, 2) chosen fixations on the image, from 0 to 1 across and down it."""
         grouped: dict[str, list[Array]] = {}
         for trial in self.trials:
-            points = trial.points_px[self.skip :]
-            inside = ((points >= -0.5) & (points + 0.5 < self.shape[::-1])).all(axis=1)
-            if inside.any():
-                grouped.setdefault(trial.observer, []).append(points[inside])
-        return [np.concatenate(points) for points in grouped.values()]
+            places = (trial.points_px[self.skip :] + 0.5) / self.shape[::-1]
+            if (inside := ((places >= 0) & (places < 1)).all(axis=1)).any():
+                grouped.setdefault(trial.observer, []).append(places[inside])
+        return [np.concatenate(places) for places in grouped.values()]
 
+    @cached_property
     def places(self) -> Array:
-        """Return everyone's chosen fixations, from 0 to 1 across and down the image."""
-        return np.divide(np.concatenate(self.by_observer()) + 0.5, self.shape[::-1])
+        """Likewise, of everyone together."""
+        return np.concatenate([np.empty((0, 2)), *self.places_by_observer])
+
+    def fixation_map(self, places: Array, grid: Shape, sd_deg: float = 1.0) -> Array:
+        """Return the density on `grid` of some places, each blurred by a Gaussian."""
+        across, down = (
+            np.exp(-0.5 * np.minimum(((cell_centres(cells) - where[:, None]) / sd) ** 2, 600))
+            for cells, where, sd in zip(
+                grid[::-1],
+                places.T,
+                sd_deg * self.degree_px / np.array(self.shape[::-1]),
+                strict=True,
+            )
+        )
+        density: Array = down.T @ across
+        return density / float(density.sum())
 
 
 def split(stimuli: Sequence[Stimulus], fold: int = 0) -> tuple[list[Stimulus], list[Stimulus]]:

@@ -10,13 +10,21 @@ from taskgaze.priority import change
 from taskgaze.priority.ego_motion import carry_over
 from taskgaze.priority.filters import early_features, oriented_energy
 from taskgaze.priority.grids import Map, blur
-from taskgaze.priority.normalisation import normalise
+from taskgaze.priority.normalisation import border_fade, normalise
 from taskgaze.priority.protocols import Target
-from taskgaze.priority.pyramids import FINEST, Pyramid, centre_surround, finest_level, pyramid
+from taskgaze.priority.pyramids import (
+    FINEST,
+    Pyramid,
+    centre_surround,
+    finest_level,
+    pyramid,
+    rescale,
+)
 from taskgaze.settings import Settings
 
 _FAINTEST_CONTRAST = 0.002
-_FAINTEST_CHANGE = 0.02
+_FAINTEST_CHANGE = 0.05
+_LEAST_FLICKER = 0.005
 
 
 def conspicuity(features: Pyramid) -> Map:
@@ -25,7 +33,9 @@ def conspicuity(features: Pyramid) -> Map:
     The two polarities of each intensity and colour map are normalised apart. Otherwise a red
     item is just one more peak of red-green contrast among its green neighbours.
     """
-    channels = normalise(centre_surround(features, 3), _FAINTEST_CONTRAST).sum(axis=1)
+    contrasts = centre_surround(features, signed=3)
+    contrasts *= border_fade(contrasts.shape[2:])
+    channels = normalise(contrasts, _FAINTEST_CONTRAST).sum(axis=1)
     light, red_green, blue_yellow = channels[:3] + channels[7:]
     orientation = normalise(channels[3:7], 1.0).sum(axis=0)
     return normalise(np.array([light, red_green + blue_yellow, orientation]), 1.0)
@@ -61,16 +71,17 @@ class IttiKoch:
         return cast(Map, total / 3)
 
     def _change(self, last_light: Map, features: Pyramid) -> Map:
-        """Return the normalised maps of flicker and motion, from 6 and 24 feature maps."""
+        """Return the conspicuity maps of flicker and motion, from 6 and 24 feature maps."""
         light = features[FINEST][0]
         last_light = change.same_exposure(last_light, light)
         flicker = change.flicker(last_light, light)
-        # Motion counts only near flicker; elsewhere it is the remnant of the head's own.
-        changed = np.minimum(blur(flicker, 2.0) / _FAINTEST_CHANGE, 1)
-        last_light = light + changed * (last_light - light)
         flickers, levels = pyramid(flicker[None]), {}
         for level, last in pyramid(last_light).items():
             motion = change.motion(oriented_energy(last), features[level][3:])
             levels[level] = np.concatenate([flickers[level], motion])
-        channels = normalise(centre_surround(levels), _FAINTEST_CHANGE).sum(axis=1)
-        return normalise(np.array([channels[0], channels[1:].sum(axis=0)]), 1.0)
+        channels = centre_surround(levels).sum(axis=1)
+        # Motion counts only near flicker; elsewhere it is the remnant of the head's own.
+        changed = np.minimum(blur(rescale(flicker, channels.shape[1:]), 1.0) / _LEAST_FLICKER, 1)
+        maps = changed * np.array([channels[0], channels[1:].sum(axis=0)])
+        # N would cancel the two edges of one moving thing against each other, so these only scale.
+        return cast(Map, maps / np.maximum(maps.max(axis=(1, 2), keepdims=True), _FAINTEST_CHANGE))

@@ -29,24 +29,29 @@ class Surprise:
     """
 
     def __init__(self, settings: Settings, target: Target) -> None:
-        self._believed: list[Map] = []
+        self._last_planes: Map | None = None
+        self._lags: list[Map] = []  # each belief's mean, over the last frame's rate
 
     def evidence(self, rgb: Image) -> Map:
-        return cast(Map, _spatial(_rates(rgb)).sum(axis=0))
+        return cast(Map, _spatial(_rates(finest_level(rgb))).sum(axis=0))
 
     def next_evidence(self, rgb: Image, last_to_now: Array | None) -> Map:
-        rates = data = _rates(rgb)
+        planes = finest_level(rgb)
+        rates = data = _rates(planes)
         priors = [rates] * TIME_SCALES
-        if last_to_now is not None:
-            priors = [carry_over(each, rates, last_to_now) for each in self._believed]
-        self._believed, temporal = [], np.ones_like(rates)
+        if last_to_now is not None and self._last_planes is not None:
+            # Contrasts depend on what else is in view, so the last frame's are made afresh.
+            last = _rates(carry_over(self._last_planes, planes, last_to_now))
+            lags = (carry_over(each, np.ones_like(rates), last_to_now) for each in self._lags)
+            priors = [last * each for each in lags]
+        self._last_planes, self._lags, temporal = planes, [], np.ones_like(rates)
         for prior in priors:
             data, surprise = update(prior, data)
-            self._believed.append(data)
+            self._lags.append(data / rates)
             temporal *= surprise ** (1 / TIME_SCALES)
         # The geometric mean is far below the first stage's surprise, so it is scaled back up.
-        lag = (1 - FORGETTING) ** (TIME_SCALES - 1)
-        return cast(Map, (temporal / lag + _spatial(rates)).sum(axis=0))
+        delay = (1 - FORGETTING) ** (TIME_SCALES - 1)
+        return cast(Map, (temporal / delay + _spatial(rates)).sum(axis=0))
 
 
 def update(prior_rate: Map, rate: Map) -> tuple[Map, Map]:
@@ -60,8 +65,8 @@ def update(prior_rate: Map, rate: Map) -> tuple[Map, Map]:
     return posterior_rate, np.where(divergence > 1e-9, divergence, 0).astype(np.float32)
 
 
-def _rates(rgb: Image) -> Map:
-    contrasts = centre_surround(early_features(finest_level(rgb)))
+def _rates(planes: Map) -> Map:
+    contrasts = centre_surround(early_features(planes))
     maps = contrasts.reshape(-1, *contrasts.shape[2:])
     return maps * _SPIKES_PER_CONTRAST[:, None, None] + np.float32(_RESTING_SPIKES)
 
