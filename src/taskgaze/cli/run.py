@@ -1,6 +1,5 @@
 """`taskgaze run`: one episode, with its video and report."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -53,15 +52,15 @@ def run(
     from taskgaze.experiments.run import REPORT
 
     out = out or Path("out", Path(scenario).stem)
-    with progress(f"Running {Path(scenario).name}") as advance:
-        if ros:
-            from taskgaze.ros.suite import run_nodes
+    if ros:
+        from taskgaze.ros.suite import run_nodes
 
-            loading = {"file": scenario, "set": assignments, "world": world, "arbiter": arbiter}
-            running = {"seed": seed, "episode": episode, "out": out}
+        loading = {"file": scenario, "set": assignments, "world": world, "arbiter": arbiter}
+        running = {"seed": seed, "episode": episode, "out": out}
+        with progress(f"Running {Path(scenario).name}") as advance:
             summary = run_nodes(loaded, {**loading, **running}, record, advance)
-        else:
-            summary = _simulate(loaded, seed, episode, out, record, advance)
+    else:
+        summary = _simulate(loaded, Path(scenario).name, seed, episode, out, record)
     if as_json:
         print_json({**summary, "report": str(out / REPORT)})
     else:
@@ -73,21 +72,27 @@ def run(
 
 def _simulate(
     scenario: "Scenario",
+    title: str,
     seed: int,
     episode: int,
     out: Path,
     record: Path | None,
-    advance: Callable[[int], None],
 ) -> dict[str, float]:
+    from taskgaze.cli.live_bids import LiveBids
     from taskgaze.experiments.episode import LocalAgent
     from taskgaze.experiments.run import run_and_report
 
     agent = LocalAgent(scenario, seed, episode)
-    with ExitStack() as stack:
+    with LiveBids(title) as bids, ExitStack() as stack:
         if record:
             from taskgaze.recording.recorder import Recorder
 
             agent.on_decision = stack.enter_context(Recorder(record, scenario, seed, episode)).add
         return run_and_report(
-            scenario, agent, seed, out, episode=episode, on_step=lambda _, total: advance(total)
+            scenario,
+            agent,
+            seed,
+            out,
+            episode=episode,
+            on_step=lambda step, total: bids.show(step.gaze, total),
         ).summary()
