@@ -16,17 +16,15 @@ from taskgaze.ros.table import NODES
 def main(name: str) -> None:
     """Run the node until it ends or is told to stop. A mistake gets one message."""
     sys.path.append(str(Path.cwd()))  # as the command line does, for `module:Class`
-    stopping = Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
-    lifeline.watch(stopping.set)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # during the imports there is nothing to close
+    lifeline.watch()
     try:
-        _run(name, stopping)
+        _run(name)
     except (TaskgazeError, OSError) as error:
         sys.exit(1 if lifeline.tell(error=str(error)) else f"taskgaze {name}: {error}")
 
 
-def _run(name: str, stopping: Event) -> None:
+def _run(name: str) -> None:
     if name not in NODES:
         raise InputError(f"Unknown node '{name}'. {suggest(name, NODES)}")
     require_ros()
@@ -34,11 +32,14 @@ def _run(name: str, stopping: Event) -> None:
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 
+    node_class, stopping = resolve_name(NODES[name].target), Event()
     # rclpy's own handlers would close the publishers before the head could stop the base.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         stack.callback(rclpy.try_shutdown)
-        node = resolve_name(NODES[name].target)(name, stopping)
+        node = node_class(name, stopping)
         stack.callback(node.destroy_node)
         with node.resources:
             node.start()

@@ -9,10 +9,12 @@ from xml.etree import ElementTree
 from taskgaze.controller import GazeController
 from taskgaze.errors import InputError
 from taskgaze.files import shipped
+from taskgaze.heads import DRIVERS
 from taskgaze.robot import HeadSettings
 from taskgaze.ros.joints import OWN_JOINTS
 from taskgaze.ros.ros2_control import control_settings
 from taskgaze.ros.table import command_for, nodes_for
+from taskgaze.routines.perception import configure_routines
 from taskgaze.scenario import load_scenario
 
 ARGUMENTS = {
@@ -59,8 +61,10 @@ def plan(given: Mapping[str, str]) -> list[Process]:
         raise InputError(f"Check the arguments set, seed and speed: {error}.") from None
     loaded = load_scenario(given["file"], assignments, given["world"] or None)
     scenario = loaded.with_arbiter(given["arbiter"] or None)
-    GazeController(scenario, seed)
     simulated = scenario.world is not None
+    GazeController(scenario, seed)
+    configure_routines(scenario.camera)
+    DRIVERS.configure(scenario.head.driver, "head.driver")
     clock = {"use_sim_time": simulated or _is_true(given, "use_sim_time")}
     shared = {
         **{

@@ -2,9 +2,9 @@
 
 import json
 import os
+import signal
 import socket
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from threading import Thread
@@ -26,13 +26,13 @@ def tell(**news: object) -> bool:
     return line is not None
 
 
-def watch(stop: Callable[[], None]) -> None:
-    """Call `stop` when the parent hangs up, which a killed parent does too."""
+def watch() -> None:
+    """Send this process SIGTERM when the parent hangs up, which a killed parent does too."""
 
     def wait(line: socket.socket) -> None:
         with suppress(OSError):
             line.recv(1)
-        stop()
+        os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(GRACE_S)
         os._exit(1)
 

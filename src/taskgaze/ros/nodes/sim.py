@@ -29,7 +29,6 @@ _CHAIN = (
     ("gaze_controller", Gaze, "gaze"),
     ("head", Command, "head_command"),
 )
-_START_S = 60.0  # the first tick also waits for imports, models and compilation
 
 
 class SimNode(TaskgazeNode):
@@ -41,6 +40,9 @@ class SimNode(TaskgazeNode):
         declare = self.parameters.declare
         self._out = Path(declare("out", "out/ros", "The folder for the report and the video."))
         self._timeout_s = declare("timeout_s", 30.0, "How long an answer may take.", low=0.01)
+        self._start_timeout_s = declare(
+            "start_timeout_s", 120.0, "The same for the first, which awaits the others.", low=0.01
+        )
         self._speed = declare("speed", 0.0, "At most this times real time; 0 is flat out.", low=0)
         self._send_tick = self.sender(Tick, "tick")
         self._clock_out = self.create_publisher(Clock, "/clock", 1)
@@ -79,7 +81,7 @@ class SimNode(TaskgazeNode):
             self._next_s = time.monotonic() + (until_s - now_s) / self._speed
         self._publish_senses(sensed, now_s)
         self._send_tick(Tick.of(sensed, now_s, until_s))
-        timeout_s = self._timeout_s if self._ticks else max(self._timeout_s, _START_S)
+        timeout_s = self._timeout_s if self._ticks else self._start_timeout_s
         self._ticks += 1
         if not self.spin_until(lambda: self._commands, timeout_s):
             late = next((name for name, *_ in _CHAIN if self._answers[name] < self._ticks), "head")
