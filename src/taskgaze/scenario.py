@@ -31,7 +31,7 @@ class Scenario(Settings):
     camera: CameraSettings
     head: HeadSettings
     behaviours: tuple[Choice, ...] = Field(min_length=1, max_length=MAX_BEHAVIOURS)
-    arbiter: Choice = Field(Choice(type="most-to-gain"), description="What chooses each look.")
+    arbiter: Choice = Field(Choice(type="lookahead"), description="What chooses each look.")
     world: Choice | None = Field(None, description="The simulation to run in.")
 
     @model_validator(mode="after")

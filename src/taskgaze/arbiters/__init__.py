@@ -10,6 +10,7 @@ ARBITERS: Registry[Arbiter] = Registry(
     "taskgaze.arbiters",
     {
         "fixed-priority": "taskgaze.arbiters.fixed_priority:FixedPriority",
+        "lookahead": "taskgaze.arbiters.lookahead.arbiter:Lookahead",
         "most-to-gain": "taskgaze.arbiters.most_to_gain:MostToGain",
         "oracle": "taskgaze.arbiters.oracle:Oracle",
         "patrol": "taskgaze.arbiters.patrol:Patrol",

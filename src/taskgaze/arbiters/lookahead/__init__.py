@@ -1,0 +1,1 @@
+"""The arbiter that values a look by all that follows from it."""

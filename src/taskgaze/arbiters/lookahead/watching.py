@@ -1,0 +1,151 @@
+"""Lookahead for a head that takes many frames to cross its reach."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from taskgaze.arbiters.lookahead import profile
+from taskgaze.arbiters.lookahead.errands import Fixations, due_first
+from taskgaze.arbiters.lookahead.network import Network
+from taskgaze.arbiters.lookahead.profile import DIRECTION, PAN, SPEED_SHARE, TILT, TILT_GOAL
+from taskgaze.arbiters.lookahead.rest import Rest
+from taskgaze.arbiters.lookahead.things import Things
+from taskgaze.arbiters.protocols import HeadModel, Look
+from taskgaze.arrays import Array
+from taskgaze.behaviours import Stakes
+from taskgaze.geometry.reach import Reach
+from taskgaze.robot import Context
+
+SHIPPED_POLICY = Path(__file__).with_name("watching.npz")
+_UNSTATED_LAG_S = 0.4  # the most that a head is believed to trail its commands, beyond `delay_s`
+_DEADLINE_SHARE = 0.1  # of all else at stake: what a place that is nearly due weighs in a sweep
+
+
+def load_policy(file: Path | None = None) -> Network:
+    """Read a sweeping policy; by default, the one that ships."""
+    return Network.load(file, profile.FEATURES, len(profile.SPEEDS)) if file else _shipped()
+
+
+@lru_cache(maxsize=1)
+def _shipped() -> Network:
+    return load_policy(SHIPPED_POLICY)
+
+
+class Watching:
+    """Runs errands first, rests if one view will do, and otherwise sweeps by a fitted policy.
+
+    Frames are late, so it reckons where its commands have led the head, and plans from there.
+    """
+
+    def __init__(self, policy: Network, context: Context) -> None:
+        head = context.head
+        self._policy, self._head = policy, head
+        self._rig = profile.rig_of(
+            Reach(context.camera.lens, head.limits_rad), head.max_speed_rad_s
+        )
+        self._crossing_s = float(self._rig[profile.CROSSING_S])
+        self._most_lag_s = _UNSTATED_LAG_S + context.camera.delay_s
+        self._motion = np.array([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0])
+        self._features = np.zeros(profile.FEATURES)
+        self._fixations, self._rest = Fixations(), Rest()
+        self._frame_s = 1 / context.camera.rate_hz
+        self._last: tuple[HeadModel, Look] | None = None
+        self._decided_s = -np.inf
+        self._decide(np.zeros((0, 2)), np.zeros((0, 2)), np.zeros((len(profile.HORIZONS), 0)))
+
+    def choose(self, stakes: Mapping[str, Stakes], head: HeadModel) -> Look:
+        """Choose the next look."""
+        self._reckon(head)
+        look = self._plan(stakes, head.stamp_s)
+        self._last = head, look
+        return look
+
+    def _reckon(self, head: HeadModel) -> None:
+        motion, speed_rad_s = self._motion, self._head.max_speed_rad_s
+        seen_rad = head.pan_rad, head.tilt_rad
+        if self._last is None:
+            motion[[PAN, TILT, TILT_GOAL, SPEED_SHARE]] = *seen_rad, head.tilt_rad, 0.0
+            return
+        before, look = self._last
+        dt_s = head.stamp_s - before.stamp_s
+        self._frame_s += 0.3 * (min(dt_s, self._crossing_s) - self._frame_s)
+        step_rad, lag_rad = speed_rad_s * dt_s, speed_rad_s * self._most_lag_s
+        goal_rad = self._head.clamp(look.pan_rad, look.tilt_rad)
+        for axis, was_rad in enumerate((before.pan_rad, before.tilt_rad)):
+            led_rad = _within(goal_rad[axis], motion[axis], step_rad)
+            outran = (
+                abs(seen_rad[axis] - was_rad) > 3 * step_rad + 0.02
+            )  # faster than it is said to be
+            motion[axis] = _within(led_rad, seen_rad[axis], 0.0 if outran else lag_rad)
+        motion[profile.LAG] = motion[PAN] - head.pan_rad
+
+    def _plan(self, stakes: Mapping[str, Stakes], now_s: float) -> Look:
+        things, motion = Things(stakes, self._crossing_s), self._motion
+        if not things.loss.any():
+            return self._go(motion[:2], next(iter(stakes)), "nothing is at stake")
+        if (thing := due_first(things, self._rig, motion[:2])) is not None:
+            winner, name = things.called(thing)
+            return self._go(things.aims_rad[thing], winner, f"{name} is due for a look")
+        if (thing := self._fixations.choose(things, self._rig, now_s)) is not None:
+            winner, name = things.called(thing)
+            reason = f"{name} needs a look of its own, at {things.loss[0, thing]:.2g} a second"
+            return self._go(things.aims_rad[thing], winner, reason)
+        loss = self._with_deadlines_eased(things)
+        if (view_rad := self._rest.choose(things.aims_rad, loss, self._rig)) is not None:
+            winner, name = things.called(int(loss[-1].argmax()))
+            return self._go(view_rad, winner, f"one view holds {name} and all else at stake")
+        return self._sweep_on(things, loss, now_s)
+
+    def _with_deadlines_eased(self, things: Things) -> Array:
+        """Errands keep the deadlines; a sweep need only take in such a place if it is passing."""
+        if not (timed := things.due_s < np.inf).any():
+            return things.loss
+        loss = things.loss.copy()
+        left = things.due_s[timed] / self._crossing_s - profile.HORIZONS[:, None]
+        weight = _DEADLINE_SHARE * loss[-1, ~timed].sum() or 1.0
+        loss[:, timed] = weight * np.clip(1 - left / profile.HORIZONS[-1], 0.0, 1.0) ** 2
+        return loss
+
+    def _go(self, goal_rad: Array, winner: str, reason: str) -> Look:
+        motion = self._motion
+        pan_rad, tilt_rad = self._head.clamp(*goal_rad.tolist())
+        turn_rad = pan_rad - motion[PAN]
+        moving = abs(turn_rad) > self._head.max_speed_rad_s * self._frame_s
+        motion[DIRECTION] = np.sign(turn_rad) if moving else motion[DIRECTION]
+        motion[SPEED_SHARE], motion[TILT_GOAL] = moving, tilt_rad
+        self._decided_s = -np.inf
+        return Look(pan_rad, tilt_rad, winner, reason)
+
+    def _decide(self, aims_rad: Array, later_rad: Array, loss: Array) -> None:
+        motion = self._motion
+        frames = np.ceil(self._crossing_s / profile.DECISIONS_A_CROSSING / self._frame_s)
+        motion[profile.PERIOD_S] = frames * self._frame_s
+        motion[TILT_GOAL] = profile.best_tilt(aims_rad, loss, self._rig, motion)
+        profile.describe(aims_rad, later_rad, loss, self._rig, motion, self._features)
+        profile.take(int(self._policy(self._features).argmax()), motion)
+
+    def _sweep_on(self, things: Things, loss: Array, now_s: float) -> Look:
+        motion, rig = self._motion, self._rig
+        if now_s - self._decided_s > motion[profile.PERIOD_S] - self._frame_s / 2:
+            self._decide(things.aims_rad, things.later_rad, loss)
+            self._decided_s = now_s
+        share, direction = motion[SPEED_SHARE], motion[DIRECTION]
+        ahead_rad = direction * (things.aims_rad[:, 0] - motion[PAN])
+        served = ahead_rad > 0 if share == 1 else np.abs(ahead_rad) < rig[profile.HALF_ACROSS]
+        thing = int(((loss[1] + 1e-12) * (served + 1e-9)).argmax())
+        turn_rad = share * rig[profile.TOP_SPEED] * self._frame_s
+        if share == 1:  # a far goal suits heads that ramp each move themselves
+            turn_rad = max(3 * turn_rad, ahead_rad[thing])
+        winner, name = things.called(thing)
+        side = "left" if direction > 0 else "right"
+        doing = (
+            "staying on" if share == 0 else f"{'sweeping' if share == 1 else 'easing'} {side} for"
+        )
+        reason = f"{doing} {name}, with {things.loss[1, thing]:.2g} a second soon at stake"
+        return Look(motion[PAN] + direction * turn_rad, motion[TILT_GOAL], winner, reason)
+
+
+def _within(value: float, centre: float, radius: float) -> float:
+    return min(max(value, centre - radius), centre + radius)
