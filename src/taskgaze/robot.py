@@ -77,7 +77,7 @@ class HeadSettings(Settings):
         None, gt=0, description="Of each axis. By default, top speed is reached in 0.08 s."
     )
     hold_after_s: float = Field(
-        0.14, gt=0, description="The head brakes and holds when no goal has come for this long."
+        0.12, gt=0, description="The head brakes and holds when no goal has come for this long."
     )
     height_m: float = Field(1.6, gt=0, description="Height of the camera above the ground.")
     driver: Choice = Field(Choice(type="virtual"), description="What moves the head.")

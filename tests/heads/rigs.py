@@ -9,6 +9,7 @@ import pytest
 from taskgaze.heads.mount import MountedHead
 from taskgaze.robot import HeadSettings
 from tests.heads.emulators import onvif
+from tests.heads.emulators.board import Board
 from tests.heads.emulators.dynamixel import DynamixelBus
 from tests.heads.emulators.feetech import FeetechBus
 from tests.heads.emulators.ptu import Ptu
@@ -37,6 +38,7 @@ MAKES = {  # the device, its wire or baud rate, and the driver's settings
     "visca-tcp": (Visca, TcpWire, {"type": "visca"}),
     "visca-udp": (Visca, UdpWire, {"type": "visca"}),
     "visca-sony": (lambda: SonyFrames(Visca()), UdpWire, {"type": "visca", "sony_header": True}),
+    "example": (Board, 115_200, {"type": "examples.serial_head:SerialHead"}),
     "onvif": (onvif.OnvifCamera, lambda camera: camera, _ONVIF),
 }
 
@@ -71,7 +73,8 @@ class Rig:
         )
         wire.plug()
         port = wire.number if make == "onvif" else wire.port
-        return cls(wire, {**driver, "port": port, "pan_sign": 1, "timeout_s": 5})
+        patience = {} if make == "example" else {"timeout_s": 5}
+        return cls(wire, {**driver, **patience, "port": port, "pan_sign": 1})
 
     @property
     def device(self):

@@ -60,7 +60,7 @@ def test_unplugging_is_named_and_the_head_resumes_from_where_it_is(rig):
     assert (np.max(readings_deg, axis=0) < (90.3, 25.3)).all()
 
 
-@pytest.mark.parametrize("make", [make for make in MAKES if make != "onvif"])
+@pytest.mark.parametrize("make", [make for make in MAKES if make not in ("onvif", "example")])
 def test_noise_on_the_line_never_becomes_a_pose(make, plug_in):
     rig, rng = plug_in(make), np.random.default_rng(0)
     rig.turn_by_hand(12, 7)
@@ -78,3 +78,12 @@ def test_a_failed_open_names_the_port_and_closing_is_always_safe(rig):
         head.open()
     head.close()
     head.close()
+
+
+@pytest.mark.parametrize("make", ["ax12", "ptu"])
+def test_an_answer_that_comes_late_is_not_taken_for_the_next_one(make, plug_in):
+    rig = plug_in(make)
+    rig.turn_by_hand(12, 7)
+    head = rig.opened(timeout_s=0.5)
+    rig.wire.delays_s += [0.1, 0.7]
+    assert [in_degrees(head.read()) for _ in range(2)] == [near(12, 7)] * 2

@@ -29,7 +29,7 @@ class OnvifSettings(DriverSettings):
     pan_range_deg: tuple[float, float] = Field(description="Its pan at ONVIF's -1 and at +1.")
     tilt_range_deg: tuple[float, float] = Field(description="Its tilt at ONVIF's -1 and at +1.")
     pan_sign: Literal[1, -1] = Field(-1, description="ONVIF counts pan to the right.")
-    rate_hz: float = Field(10.0, ge=1, le=500, description="Commands and readings a second.")
+    rate_hz: float = Field(20.0, ge=1, le=500, description="Commands and readings a second.")
     timeout_s: float = Field(2.0, gt=0, le=60, description="How long an answer may take.")
 
     @model_validator(mode="after")

@@ -15,10 +15,10 @@ POLL_S = 0.01
 
 
 class Wire:
-    """Serves a device until it is unplugged. Each entry of `noise` precedes one reply."""
+    """Serves a device until it is unplugged. Each of `noise` and `delays_s` spoils one reply."""
 
     def __init__(self, device):
-        self.device, self.noise, self.heard = device, [], b""
+        self.device, self.noise, self.delays_s, self.heard = device, [], [], b""
         self._thread = None
 
     def plug(self):
@@ -40,6 +40,8 @@ class Wire:
             with suppress(ConnectionError):
                 self.heard += (data := self._receive())
                 for reply in self.device.receive(data):
+                    if self.delays_s:
+                        self._unplugged.wait(self.delays_s.pop())
                     if self.noise:
                         self._send(self.noise.pop())
                     self._send(reply)

@@ -23,7 +23,7 @@ class OpenVocabularySettings(Settings):
 
 
 class OpenVocabularyDetector:
-    """Embeds the words once, so that a frame costs only the image half of the network."""
+    """Looks for all the tracked labels in one pass over the image."""
 
     Settings = OpenVocabularySettings
 
@@ -32,40 +32,16 @@ class OpenVocabularyDetector:
         if not self._labels:
             raise InputError("camera.detector: nothing to look for; add a `track` with a label.")
         with needs_extra("learned", "The open-vocabulary detector"):
-            from transformers import AutoTokenizer, OwlViTForObjectDetection
+            from taskgaze.priority.learned.detector import load_detector
 
-            from taskgaze.priority.learned.pretrained import load_network, model_folder
-
-        self._min_score = settings.min_score
-        self._network = load_network(OwlViTForObjectDetection, settings.model)
+        self._detector, self._min_score = load_detector(settings.model), settings.min_score
         words = [settings.prompts.get(label, label.replace("_", " ")) for label in self._labels]
-        tokens = AutoTokenizer.from_pretrained(model_folder(settings.model))(
-            [f"a photo of a {each}" for each in words],
-            padding="max_length",
-            truncation=True,
-            max_length=self._network.config.text_config.max_position_embeddings,
-            return_tensors="pt",
-        ).to(self._network.device)
-        owlvit = self._network.owlvit
-        pooled = owlvit.text_model(tokens.input_ids, tokens.attention_mask).pooler_output
-        self._queries = owlvit.text_projection(pooled)[None]
+        self._texts = [f"a photo of a {each}" for each in words]
 
     def measure(self, rgb: Image, view: View) -> Findings:
-        from transformers.image_utils import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
-
-        from taskgaze.priority.learned.pretrained import network_input
-
-        network, side_px = self._network, self._network.config.vision_config.image_size
-        pixels = network_input(network, rgb, (side_px, side_px), OPENAI_CLIP_MEAN, OPENAI_CLIP_STD)
-        grid = network.image_embedder(pixels)[0]
-        patches = grid.flatten(1, 2)
-        scores = network.class_predictor(patches, self._queries)[0][0].float().sigmoid()
-        shares = network.box_predictor(patches, grid)[0].float().cpu().numpy()
-        boxes_px = shares * np.tile([view.lens.width_px, view.lens.height_px], 2)
-        return Findings(
-            [
-                detection
-                for label, column in zip(self._labels, scores.T.cpu().numpy(), strict=True)
-                for detection in best_boxes(label, boxes_px, column, self._min_score)
-            ]
-        )
+        boxes, detections = self._detector.detect(rgb, self._texts), []
+        size_px = np.array([view.lens.width_px, view.lens.height_px], float)
+        boxes_px = np.hstack([boxes.centres * size_px, boxes.sizes * size_px])
+        for label, chances in zip(self._labels, boxes.chances.astype(float), strict=True):
+            detections += best_boxes(label, boxes_px, chances, self._min_score)
+        return Findings(detections)

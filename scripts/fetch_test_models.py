@@ -1,0 +1,10 @@
+"""Downloads the pretrained models that the tests use, since the tests run with no network."""
+
+from taskgaze.priority.learned.design import Design
+from taskgaze.priority.learned.pretrained import DEFAULT_DETECTOR, model_folder
+
+MODELS = [DEFAULT_DETECTOR, Design().backbone]
+
+if __name__ == "__main__":
+    for name in MODELS:
+        print(model_folder(name))
