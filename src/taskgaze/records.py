@@ -101,6 +101,45 @@ class RequestStatus:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class TaskEvidence:
+    """What can be observed of someone at work. None is evidence that is missing."""
+
+    stamp_s: float
+    gaze_object: str | None = None  # the thing recognised where they look
+    reaching: bool | None = None  # a hand is on its way somewhere
+    hand_is_quick: bool | None = None  # a hand goes to and fro, as in twisting or spreading
+
+    def __post_init__(self) -> None:
+        _require_finite(self, "stamp_s")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TaskState:
+    """How far someone has got with a task, as the task model infers it.
+
+    Attributes:
+        stamp_s: The stamp of the evidence that it answers.
+        step: The likeliest step, which may be the pause between two.
+        steps: The chance of each.
+        next_steps: The chance that each step is the next to begin.
+        next_objects: The chance that the next step involves each object.
+        alert: Says what is wrong if the step is probably out of order; otherwise empty.
+    """
+
+    stamp_s: float
+    step: str = ""
+    steps: Mapping[str, float] = field(default_factory=dict)
+    next_steps: Mapping[str, float] = field(default_factory=dict)
+    next_objects: Mapping[str, float] = field(default_factory=dict)
+    alert: str = ""
+
+    def __post_init__(self) -> None:
+        for name, chance in self.next_objects.items():
+            if not 0 <= chance <= 1:
+                raise InputError(f"TaskState.next_objects gives {name} {chance}; give 0 to 1.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Observation:
     """Everything that one decision may depend on, as of the moment the frame was captured.
 
@@ -114,6 +153,9 @@ class Observation:
         importances: New importances by behaviour name, which hold from now on.
         requests: Every request that is open. Leave one out to cancel it.
         peaks: Those of a priority map finished since the last observation; None if none was.
+        joints: Positions of the body's other joints, such as its hands, by name.
+        task_evidence: What was observed of the person at work, for the task model.
+        task_state: The task model's latest answer, which holds until the next.
         all_round: The results cover every direction, not only the view. The oracle gets these.
     """
 
@@ -126,6 +168,9 @@ class Observation:
     importances: Mapping[str, float] = field(default_factory=dict)
     requests: Sequence[LookRequest] = ()
     peaks: Sequence[Peak] | None = None
+    joints: Mapping[str, float] = field(default_factory=dict)
+    task_evidence: TaskEvidence | None = None
+    task_state: TaskState | None = None
     all_round: bool = False
 
     def __post_init__(self) -> None:
@@ -166,6 +211,8 @@ class Gaze:
         actions: What each actuator should do.
         tracks: The objects that the behaviours know of.
         requests: How each of the observation's requests stands, by id.
+        step: The step that the executive is on; empty if it has none.
+        recognised_step: The step that the task model last reported.
     """
 
     stamp_s: float
@@ -177,3 +224,5 @@ class Gaze:
     actions: Mapping[str, Action] = field(default_factory=dict)
     tracks: Sequence[Track] = ()
     requests: Mapping[str, RequestStatus] = field(default_factory=dict)
+    step: str = ""
+    recognised_step: str = ""

@@ -28,13 +28,21 @@ class Perception:
     def __init__(self, context: Context) -> None:
         self._lens = context.camera.lens
         self._height_m = context.head.height_m
-        self._routines = [each.build(context) for each in configure_routines(context.camera)]
+        self._context = context
+        # A world's first frame tells whether it stands in for the detector.
+        self._routines = None if context.simulated else self._build(context.camera)
+
+    def _build(self, camera: CameraSettings) -> list[Routine]:
+        return [each.build(self._context) for each in configure_routines(camera)]
 
     def observe(self, frame: Frame) -> Observation:
         """Examine one frame."""
+        if self._routines is None:
+            without = {} if frame.detections is None else {"detector": None}
+            self._routines = self._build(self._context.camera.model_copy(update=without))
         odometry = frame.odometry or Odometry()
         view = View(self._lens, frame.pan_rad, frame.tilt_rad, self._height_m, odometry)
-        detections: list[Detection] | None = None
+        detections: Sequence[Detection] | None = frame.detections
         measurements: dict[str, Sequence[Measurement]] = {}
         peaks: Sequence[Peak] | None = None
         for routine in self._routines:
@@ -50,5 +58,7 @@ class Perception:
             detections=detections,
             measurements=measurements,
             odometry=frame.odometry,
+            joints=frame.joints,
+            task_evidence=frame.task_evidence,
             peaks=peaks,
         )

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from taskgaze.arrays import Image
 from taskgaze.geometry.view import View
-from taskgaze.records import Detection, Measurement, Odometry, Peak
+from taskgaze.records import Detection, Measurement, Odometry, Peak, TaskEvidence
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,9 @@ class Frame:
     pan_rad: float
     tilt_rad: float
     odometry: Odometry | None = None
+    joints: Mapping[str, float] = field(default_factory=dict)
+    task_evidence: TaskEvidence | None = None
+    detections: Sequence[Detection] | None = None  # from a world that stands in for the detector
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,8 @@
 #     actions: What each actuator should do.
 #     tracks: The objects that the behaviours know of.
 #     requests: How each of the observation's requests stands, by id.
+#     step: The step that the executive is on; empty if it has none.
+#     recognised_step: The step that the task model last reported.
 #
 # Written by `python -m taskgaze.ros.interfaces`.
 
@@ -23,3 +25,5 @@ taskgaze_msgs/NamedFloat64[] bids
 taskgaze_msgs/NamedAction[] actions
 taskgaze_msgs/Track[] tracks
 taskgaze_msgs/NamedRequestStatus[] requests
+string step
+string recognised_step

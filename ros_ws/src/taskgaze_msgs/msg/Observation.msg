@@ -10,6 +10,9 @@
 #     importances: New importances by behaviour name, which hold from now on.
 #     requests: Every request that is open. Leave one out to cancel it.
 #     peaks: Those of a priority map finished since the last observation; None if none was.
+#     joints: Positions of the body's other joints, such as its hands, by name.
+#     task_evidence: What was observed of the person at work, for the task model.
+#     task_state: The task model's latest answer, which holds until the next.
 #     all_round: The results cover every direction, not only the view. The oracle gets these.
 #
 # Written by `python -m taskgaze.ros.interfaces`.
@@ -27,4 +30,9 @@ taskgaze_msgs/NamedFloat64[] importances
 taskgaze_msgs/LookRequest[] requests
 bool has_peaks
 taskgaze_msgs/Peak[] peaks
+taskgaze_msgs/NamedFloat64[] joints
+bool has_task_evidence
+taskgaze_msgs/TaskEvidence task_evidence
+bool has_task_state
+taskgaze_msgs/TaskState task_state
 bool all_round
