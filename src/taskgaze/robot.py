@@ -116,6 +116,7 @@ class Context:
         labels: The kinds of object that the file's behaviours name, for detectors to look for.
         file: The file that all this was read from.
         simulated: The world waits for each decision, so nothing need be hurried or dropped.
+        behaviours: The file's behaviours as written, for a world to furnish itself by.
     """
 
     camera: CameraSettings
@@ -125,3 +126,4 @@ class Context:
     labels: tuple[str, ...] = ()
     file: Path | None = None
     simulated: bool = False
+    behaviours: tuple[Choice, ...] = ()

@@ -56,7 +56,10 @@ class Scenario(Settings):
         labels = [str(each.options["label"]) for each in self.behaviours if "label" in each.options]
         file = self.behaviours[0].file
         distinct = tuple(dict.fromkeys(labels))
-        return Context(self.camera, self.head, rng, rules, distinct, file, self.world is not None)
+        simulated = self.world is not None
+        return Context(
+            self.camera, self.head, rng, rules, distinct, file, simulated, self.behaviours
+        )
 
 
 def find_scenario(name: str | Path) -> Path:

@@ -11,5 +11,6 @@ WORLDS: Registry[World] = Registry(
     {
         "walk": "taskgaze.worlds.walk.rendered:RenderedWalk",
         "walk-paper": "taskgaze.worlds.walk.paper:PaperWalk",
+        "watch": "taskgaze.worlds.watch.world:Watch",
     },
 )
