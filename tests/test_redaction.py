@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from taskgaze import InputError
 from taskgaze.redaction import redact
+from taskgaze.settings import parse_yaml
 
 
 @pytest.mark.parametrize(
@@ -36,3 +38,10 @@ def test_a_tree_of_settings_keeps_its_shape():
     tree = {"driver": {"password": 1234, "port": 80}, "sources": ["rtsp://a:b@camera", None]}
     masked = {"driver": {"password": "***", "port": 80}, "sources": ["rtsp://***@camera", None]}
     assert redact(tree) == masked
+
+
+@pytest.mark.parametrize("password", ["*hunter2", "!hunter2", "!hunter2!x", "@hunter2", '"hunter2'])
+def test_a_password_that_is_not_valid_yaml_is_not_quoted_back(password):
+    with pytest.raises(InputError, match="quotes") as error:
+        parse_yaml(f"password: {password}", "robot.yaml")
+    assert "hunter2" not in str(error.value)

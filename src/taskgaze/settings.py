@@ -97,6 +97,8 @@ def _yaml_problem(error: Exception) -> str:
         return f"{line}a tab is not allowed here; indent with spaces."
     if "character #x" in problem:
         return "is not UTF-8 text; save it with that encoding."
+    if "alias" in problem or "tag" in problem:
+        return f"{line}a value that starts with * or ! needs quotes."
     if "depth" in problem:
         return f"{line}nested deeper than the limit of {MAX_YAML_DEPTH} levels."
     return f"{line}not valid YAML ({problem}); check the indentation, colons and quotes."

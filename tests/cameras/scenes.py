@@ -18,10 +18,11 @@ def red_square(u_px=100, size_px=(160, 120)):
     return rgb
 
 
-def write_video(path, images, rate_hz=30):
+def write_video(path, images, rate_hz=30, turn_deg=0):
     with av.open(str(path), "w") as container:
         height, width = images[0].shape[:2]
         stream = container.add_stream("h264", rate_hz, width=width, height=height)
+        stream.set_display_rotation(turn_deg)
         for rgb in images:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(rgb, "rgb24")))
         container.mux(stream.encode())

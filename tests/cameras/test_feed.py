@@ -2,6 +2,8 @@ import time
 from contextlib import closing
 from queue import Queue
 
+import av
+import cv2
 import numpy as np
 import pytest
 
@@ -119,3 +121,22 @@ def test_a_wrong_password_is_named():
         with feed, pytest.raises(CameraError, match="401 Unauthorized") as error:
             feed.wait_until_working()
     assert "hunter2" not in str(error.value)
+
+
+def test_a_phones_video_is_turned_upright_as_opencv_turns_it(tmp_path):
+    write_video(path := tmp_path / "phone.mp4", [red_square()], turn_deg=90)
+    expected = cv2.VideoCapture(str(path)).read()[1][..., ::-1]
+    with CameraFeed(camera(source=str(path), width_px=120, height_px=160)) as feed:
+        assert np.abs(feed.take(60).rgb - expected.astype(int)).mean() < 2
+
+
+def test_a_video_with_a_damaged_frame_plays_on_to_its_end(tmp_path):
+    write_video(path := tmp_path / "a.mp4", [red_square(u_px) for u_px in range(20, 101, 2)], 500)
+    with av.open(str(path)) as container:
+        damaged = list(container.demux(video=0))[10].pos
+    with path.open("r+b") as file:
+        file.seek(damaged)
+        file.write(b"\xff" * 8)
+    with CameraFeed(camera(source=str(path))) as feed:
+        wait_for(lambda: feed.ended)
+        assert shows_the_square(feed.take(0))

@@ -12,6 +12,7 @@ from taskgaze.arrays import Image
 from taskgaze.cameras.protocols import CameraError, CameraSource
 from taskgaze.cameras.sources import make_source
 from taskgaze.health import Health, Level
+from taskgaze.redaction import redact
 from taskgaze.robot import CameraSettings
 
 RETRY_S = 0.5
@@ -106,8 +107,8 @@ class CameraFeed:
             try:
                 self._source.open()
                 self._drain()
-            except (CameraError, cv2.error) as error:
-                self._failure = str(error)
+            except Exception as error:  # noqa: BLE001 (if this thread died, nobody would be told)
+                self._failure = redact(str(error) or type(error).__name__)
             finally:
                 self._source.close()
             self._stopping.wait(RETRY_S)

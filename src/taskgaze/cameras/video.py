@@ -1,9 +1,10 @@
 """Video files and network streams, through PyAV, which keeps FFmpeg's log of addresses quiet."""
 
+import logging
 import re
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
 from typing import Any
 from urllib.parse import quote
 
@@ -20,6 +21,8 @@ READ_TIMEOUT_S = 3.0
 # FFmpeg's defaults study a stream for up to 5 s, and then deliver all of that late.
 _LIVE_OPTIONS = {"rtsp_transport": "tcp", "analyzeduration": "200000", "flags": "low_delay"}
 _PASSWORD = re.compile(r"^(\w+://[^:/]*:)(?!\d+/)(.*)@")
+
+_log = logging.getLogger(__name__)
 
 
 class _Decoder:
@@ -39,7 +42,7 @@ class _Decoder:
             raise self._failure(error.strerror) from None
         if not container.streams.video:
             raise self._failure("it holds no video")
-        self._frames = container.decode(video=0)
+        self._frames = _intact_frames(container.demux(video=0))
 
     def close(self) -> None:
         self._frames = iter(())
@@ -89,7 +92,12 @@ class VideoFile(_Decoder):
         self._start_s = None
 
     def read(self) -> Image | None:
-        if (frame := self._next()) is None:
+        try:
+            frame = self._next()
+        except CameraError as error:  # reconnecting would play the file again for ever
+            _log.warning("The video ends early. %s", error)
+            return None
+        if frame is None:
             return None
         self._time_s = self._time_s + self._period_s if frame.time is None else frame.time
         if self._start_s is None:
@@ -97,6 +105,13 @@ class VideoFile(_Decoder):
         rgb = _upright_rgb(frame)
         time.sleep(max(self._start_s + self._time_s - time.monotonic(), 0.0))
         return rgb
+
+
+def _intact_frames(packets: Iterable[Any]) -> Iterator[av.VideoFrame]:
+    """Carry on past a damaged frame, as a player does."""
+    for packet in packets:
+        with suppress(av.InvalidDataError):
+            yield from packet.decode()
 
 
 def _upright_rgb(frame: av.VideoFrame) -> Image:
