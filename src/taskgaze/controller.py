@@ -30,7 +30,7 @@ class GazeController:
     def __init__(self, scenario: Scenario, seed: int = 0, episode: int = 0) -> None:
         self.scenario = scenario
         self.context = scenario.context(seed, Stream.AGENT, episode)
-        self._recipes = _configure_behaviours(scenario)
+        self._recipes = configure_behaviours(scenario)
         self._arbiter_recipe = ARBITERS.configure(scenario.arbiter, "arbiter")
         self._importances: dict[str, float] = {
             name: recipe.settings.importance for name, recipe in self._recipes.items()
@@ -143,7 +143,7 @@ def _total(values: list[Array]) -> Array:
     return sum(values[1:], values[0])
 
 
-def _configure_behaviours(scenario: Scenario) -> dict[str, Configured[Behaviour]]:
+def configure_behaviours(scenario: Scenario) -> dict[str, Configured[Behaviour]]:
     """Check each behaviour's settings, and key it by a name that no other has."""
     recipes: dict[str, Configured[Behaviour]] = {}
     for index, choice in enumerate(scenario.behaviours):

@@ -17,7 +17,7 @@ SEEN_SHARE = 0.8  # a cell is seen when its centre is this far inside the image,
 _CELLS_A_VIEW = 4
 _MAX_CELLS_AN_AXIS = 64
 _LEVEL_SD_RAD = radians(12)
-_OFF_LEVEL = 0.06  # the prior far from the horizon, where 1 is on it
+_OFF_LEVEL = 0.04  # the prior far from the horizon, where 1 is on it
 _LEARNED = 2.0  # the most that the tilts of past detections outweigh that prior
 _LEARNING_S = 20.0
 
@@ -46,7 +46,7 @@ class Coverage:
         self._tangents = [SEEN_SHARE * tan(fov / 2) for fov in (lens.hfov_rad, lens.vfov_rad)]
         self._yaw_rad: float | None = None
         sweep(self.aims_rad, self.prior, self.unseen_s, window(0.0, 0.0, 1.0, 1.0), 0.0, 1.0)
-        self.learn(np.empty((0, 2)), 0.0)  # both compile now, not during the first frame
+        self.learn(np.empty((0, 4)), 0.0)  # both compile now, not during the first frame
 
     def update(self, view: View, dt_s: float, miss_chance: float, all_round: bool = False) -> float:
         """Age the cells and clear those in view; return the chance that something hid from it."""
@@ -59,7 +59,7 @@ class Coverage:
         return sweep(self.aims_rad, self.prior, self.unseen_s, shown, dt_s, miss_chance)
 
     def learn(self, found_rad: Array, dt_s: float) -> None:
-        """Shift the prior towards the tilts of the (n, 2) directions in which things were found."""
+        """Shift the prior towards the tilts of (n, 4) sightings."""
         self.prior = _learn(self._found_rows, self.aims_rad, self._first_prior, found_rad, dt_s)
 
     def _follow_base(self, yaw_rad: float) -> None:

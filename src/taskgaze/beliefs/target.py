@@ -3,6 +3,7 @@
 The object is `near` its predicted path, `astray` anywhere that has not been seen lately, or gone.
 If near, it is moving or has been `still` since its last detection. Directions are in the odometry
 frame. `models` is (2, m, 3), for pan and tilt, and `best` holds the index in use on each axis.
+A sighting is a pan, a tilt, and the variance by which each is worse than a detection usually is.
 """
 
 from math import exp, log, pi, sqrt
@@ -47,7 +48,8 @@ def start(target: Target, models: Array, found_rad: Array) -> None:
     """Begin with a first detection."""
     for axis in range(2):
         for model in range(models.shape[1]):
-            wander.begin(target["states"][axis, model], models[axis, model], found_rad[axis])
+            state = target["states"][axis, model]
+            wander.begin(state, models[axis, model], found_rad[axis], found_rad[axis + 2])
         target["anchor"][axis, 0] = found_rad[axis]
         target["anchor"][axis, 1] = target["states"][axis, 0, 2]
     target["near"], target["astray"], target["kept"] = _FIRST_SIGHT, 0.0, 1.0
@@ -68,13 +70,13 @@ def sighted(
     for axis in range(2):
         states, model = target["states"][axis], models[axis, best[axis]]
         x, _, xx, _, _ = wander.predict(states[best[axis]], model, gap_s)
-        found = x + turn(found_rad[axis] - x)
+        found, doubt_rad2 = x + turn(found_rad[axis] - x), found_rad[axis + 2]
         for each in range(len(states)):
-            likelihood = wander.correct(states[each], models[axis, each], gap_s, found)
+            likelihood = wander.correct(states[each], models[axis, each], gap_s, found, doubt_rad2)
             evidence[axis, each] += likelihood
             log_odds -= likelihood * (each == best[axis])
         # An interacting-multiple-model step for the hypothesis that it stands still.
-        shift, noise = x - anchor[axis, 0], model[wander.NOISE] ** 2
+        shift, noise = x - anchor[axis, 0], model[wander.NOISE] ** 2 + doubt_rad2
         place = anchor[axis, 0] + fresh * shift
         variance = (1 - fresh) * (anchor[axis, 1] + fresh * shift**2) + fresh * xx
         log_odds += wander.log_likelihood(found - place, variance + noise)
@@ -164,7 +166,7 @@ def places(target: Target, best: Indices, hfov_rad: float, vfov_rad: float, part
 def density(
     target: Target, models: Array, best: Indices, dt_s: float, found_rad: Array, blur_rad: float
 ) -> Array:
-    """Return its density, a square radian, at each of (n, 2) detections, if it is near."""
+    """Return its density, a square radian, at each of (n, 4) sightings, if it is near."""
     gap_s = target["unseen_s"] + dt_s
     pan, _, pan_rad2, _, _ = wander.predict(target["states"][0, best[0]], models[0, best[0]], gap_s)
     tilt, _, tilt_rad2, _, _ = wander.predict(
@@ -175,11 +177,12 @@ def density(
     result = np.zeros(len(found_rad))
     # A wider second Gaussian allows for a box that jumps and for motion that the model lacks.
     for share, inflation, floor_rad in ((0.9, 1.0, blur_rad / 4), (0.1, 2.0, blur_rad)):
-        across, up = inflation * pan_rad2 + floor_rad**2, inflation * tilt_rad2 + floor_rad**2
-        peak = share / (2 * pi * sqrt(across * up) * max(target["kept"], 0.1))
+        scale = share / (2 * pi * max(target["kept"], 0.1))
         for each in range(len(found_rad)):
+            across = inflation * pan_rad2 + floor_rad**2 + found_rad[each, 2]
+            up = inflation * tilt_rad2 + floor_rad**2 + found_rad[each, 3]
             squares = turn(found_rad[each, 0] - pan) ** 2 / across
             squares += (found_rad[each, 1] - tilt) ** 2 / up
             if squares < 50:
-                result[each] += peak * exp(-squares / 2)
+                result[each] += scale * exp(-squares / 2) / sqrt(across * up)
     return result

@@ -70,18 +70,18 @@ class Tracker:
         ids: Sequence[str | None] = (),
         all_round: bool = False,
     ) -> None:
-        """Take in a frame's (n, 2) directions from the base, or None if it was not examined."""
+        """Take in a frame's (n, 4) sightings from the base, or None if it was not examined."""
         self._since_examined_s += dt_s
         missing = 1.0
         if found_rad is None:
-            found_rad = np.empty((0, 2))
+            found_rad = np.empty((0, 4))
         else:
             missing, self._since_examined_s = miss_chance(self._since_examined_s), 0.0
         hiding = self.coverage.update(view, dt_s, missing, all_round)
         if len(found_rad):
             self.coverage.learn(found_rad, dt_s)
         yaw_rad = view.odometry.yaw_rad
-        found_rad = found_rad + np.array([yaw_rad, 0.0])
+        found_rad = found_rad + np.array([yaw_rad, 0.0, 0.0, 0.0])
         matches = self._admit(self._associate(found_rad, ids, dt_s), len(found_rad))
         field = self._field.copy()
         field[0] += yaw_rad

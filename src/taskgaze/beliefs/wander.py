@@ -60,17 +60,17 @@ def predict(state: Array, model: Array, dt_s: float) -> tuple[float, float, floa
 
 
 @compiled
-def begin(state: Array, model: Array, found_rad: float) -> None:
-    """Set the state from a first detection."""
+def begin(state: Array, model: Array, found_rad: float, doubt_rad2: float) -> None:
+    """Set the state from a first detection, whose variance exceeds the model's by the doubt."""
     state[0], state[1] = found_rad, 0.0
-    state[2], state[3], state[4] = model[NOISE] ** 2, 0.0, model[SPEED] ** 2
+    state[2], state[3], state[4] = model[NOISE] ** 2 + doubt_rad2, 0.0, model[SPEED] ** 2
 
 
 @compiled
-def correct(state: Array, model: Array, dt_s: float, found_rad: float) -> float:
+def correct(state: Array, model: Array, dt_s: float, found_rad: float, doubt_rad2: float) -> float:
     """Take in a detection made `dt_s` after the last, and return its log likelihood."""
     x, v, xx, xv, vv = predict(state, model, dt_s)
-    noise, error = model[NOISE] ** 2, found_rad - x
+    noise, error = model[NOISE] ** 2 + doubt_rad2, found_rad - x
     total = xx + noise
     state[0], state[1] = x + xx / total * error, v + xv / total * error
     state[2], state[3] = xx * noise / total, xv * noise / total

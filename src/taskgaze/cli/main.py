@@ -5,11 +5,13 @@ from pathlib import Path
 
 import typer
 
-from taskgaze.cli import compare, head, run, train
+from taskgaze.cli import compare, head, run, train, train_maps
+from taskgaze.cli.check import check
 from taskgaze.cli.map import map_images
 from taskgaze.cli.replay import replay
 from taskgaze.cli.scanpath import scanpath
 from taskgaze.cli.score import score
+from taskgaze.cli.train_watching import watching
 from taskgaze.errors import TaskgazeError
 
 app = typer.Typer(
@@ -21,11 +23,14 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(compare.compare)
+app.command()(check)
 app.command()(replay)
 app.command("map")(map_images)
 app.command()(scanpath)
 app.command()(score)
 app.add_typer(head.app, name="head")
+train_maps.add_commands(train.app)
+train.app.command()(watching)
 app.add_typer(train.app, name="train")
 
 

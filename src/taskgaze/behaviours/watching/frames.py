@@ -1,5 +1,7 @@
 """What the watching behaviours share in reading a frame."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from taskgaze.arrays import Array
@@ -7,7 +9,9 @@ from taskgaze.geometry.view import View
 from taskgaze.records import Detection, Observation
 from taskgaze.robot import CameraSettings
 
-_NOTHING = np.empty((0, 2))
+_NOTHING = np.empty((0, 4))
+_EDGE = 0.99
+_CUT_SD = np.array([0.4, 0.05])  # in boxes; one cut at the top or bottom often stays so
 _LONGEST_GAP_S = 3600.0
 
 
@@ -34,11 +38,18 @@ class FrameClock:
         self.looked = seen.detections is not None or not self._has_detector
 
 
-def directions_rad(detections: list[Detection], view: View) -> Array:
-    """Return the (n, 2) pan and tilt of detections, from the base."""
+def sightings(detections: Sequence[Detection], view: View) -> Array:
+    """Return each detection's pan and tilt from the base, and the extra variance of each.
+
+    The centre of a box that the image's edge cuts slides with the head, and would pass for motion.
+    """
     if not detections:
         return _NOTHING
-    return view.aims_rad(np.array([(each.u_px, each.v_px) for each in detections], dtype=float))
+    boxes_px = np.array([(d.u_px, d.v_px, d.width_px, d.height_px) for d in detections], float)
+    centres_px, sizes_px, lens = boxes_px[:, :2], boxes_px[:, 2:], view.lens
+    cut = np.abs(centres_px - lens.centre_px) + sizes_px / 2 >= _EDGE * lens.centre_px
+    doubts_rad = (cut * sizes_px.max(axis=1, keepdims=True) * _CUT_SD / lens.focal_px).clip(0, 0.1)
+    return np.concatenate([view.aims_rad(centres_px), doubts_rad**2], axis=1)
 
 
 def directions_key(label: str) -> str:

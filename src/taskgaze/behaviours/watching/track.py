@@ -9,7 +9,7 @@ from pydantic import Field
 from taskgaze.arrays import Array
 from taskgaze.behaviours.gaussian import GaussianStakes
 from taskgaze.behaviours.protocols import NOW, BehaviourSettings, Stakes
-from taskgaze.behaviours.watching.frames import FrameClock, directions_key, directions_rad
+from taskgaze.behaviours.watching.frames import FrameClock, directions_key, sightings
 from taskgaze.beliefs import flock, wander
 from taskgaze.beliefs.cloud import PART_MASS, PART_MEAN, PART_SD, PART_VELOCITY
 from taskgaze.beliefs.tracker import MAX_OBJECTS, Tracker
@@ -60,11 +60,11 @@ class TrackObjects:
         found_rad: Array | None = None
         ids: list[str | None] = []
         if (measured := seen.measurements.get(directions_key(self._label))) is not None:
-            found_rad = np.array([each.value for each in measured], dtype=float).reshape(-1, 2)
+            found_rad = np.reshape([(*m.value, *np.diag(m.covariance)) for m in measured], (-1, 4))
         elif seen.detections is not None:
             own = [each for each in seen.detections if each.label == self._label]
             own = sorted(own, key=lambda each: -each.score)[:MAX_OBJECTS]
-            found_rad, ids = directions_rad(own, view), [each.id for each in own]
+            found_rad, ids = sightings(own, view), [each.id for each in own]
         self._tracker.update(view, self._clock.dt_s, found_rad, ids, seen.all_round)
         self._summarise(view.odometry.yaw_rad)
 

@@ -18,7 +18,7 @@ with needs_extra("learned", "Training"):
 ROOMS, ROLLOUT = 512, 64
 STEPS_A_ROUND = ROOMS * ROLLOUT
 _HIDDEN = (96, 64)
-_HORIZON, _TRACE = 2.0, 0.45  # of the discount and of the advantages' trace, in crossings
+_HORIZON, _TRACE = 3.5, 0.5  # of the discount and of the advantages' trace, in crossings
 _EPOCHS, _MINIBATCHES, _CLIP = 2, 16, 0.2
 _LEARNING_RATE, _ENTROPY = 1.5e-3, 0.01
 _REFITTING, _CRITIC_ROUNDS = 0.25, 4  # a fitted policy moves gently, once its critic has caught up

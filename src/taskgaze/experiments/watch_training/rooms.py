@@ -9,7 +9,7 @@ import numpy as np
 from taskgaze.arbiters.lookahead import profile
 from taskgaze.arrays import Array
 from taskgaze.behaviours import BEHAVIOURS
-from taskgaze.behaviours.watching.explore import Explore
+from taskgaze.behaviours.watching.explore import Explore, waiting_s
 from taskgaze.behaviours.watching.track import TrackObjects
 from taskgaze.beliefs import wander
 from taskgaze.beliefs.cloud import shocks
@@ -59,7 +59,7 @@ def any_robot(rng: np.random.Generator) -> Setting:
         period_s=1 / _between(rng, 8, 30),
         delay_s=rng.uniform(0.0, 0.2),
         targets=(targets * (1.0, tolerance_rad, speed_rad_s)).tolist(),
-        explore_per_s=_between(rng, 0.03, 0.3) if rng.random() < 0.4 else 0.0,
+        explore_per_s=_between(rng, 0.03, 0.25) if rng.random() < 0.4 else 0.0,
     )
 
 
@@ -141,7 +141,7 @@ class Rooms:
         room["detects"], room["explore_per_s"] = rng.uniform(0.8, 1.0), setting.explore_per_s
         room["targets"] = len(setting.targets)
         usual_loss = self._populate(index, setting, crossing_s / 2)
-        room["usual_loss"] = usual_loss + setting.explore_per_s * crossing_s
+        room["usual_loss"] = usual_loss + setting.explore_per_s * waiting_s(crossing_s)
         self.crossings[index] = period_s / crossing_s
 
     def _populate(self, index: int, setting: Setting, usual_gap_s: float) -> float:

@@ -11,6 +11,7 @@ import numpy as np
 
 from taskgaze.arbiters.lookahead import profile
 from taskgaze.arrays import Array
+from taskgaze.behaviours.watching.explore import waiting_s
 from taskgaze.behaviours.watching.track import WORTH_A_SEARCH
 from taskgaze.beliefs import cloud, coverage, target, wander
 from taskgaze.beliefs.flock import Records
@@ -47,6 +48,8 @@ _PAUSE_S, _WALK_S = 2.0, 4.0
 
 Room = Any
 Body = Any
+
+_waiting_s = compiled(waiting_s)
 
 
 @compiled
@@ -109,7 +112,7 @@ def _see(
     hiding = coverage.sweep(
         room["cells_rad"], room["prior"][:cells], room["unseen_s"], inner, dt_s, missing
     )
-    best, evidence, found_rad = np.zeros(2, np.int64), np.zeros((2, 1)), np.empty(2)
+    best, evidence, found_rad = np.zeros(2, np.int64), np.zeros((2, 1)), np.zeros(4)
     for index in range(room["targets"]):
         body, belief = bodies[index], beliefs[index]
         _move_body(body, dt_s, rng)
@@ -183,7 +186,9 @@ def _add_cells(
         hidden = lost * unseen_s[cell] / stale_s
         for horizon in range(len(horizons_s)):
             then_s = min(unseen_s[cell] + horizons_s[horizon], coverage.STALE_S)
-            loss[horizon, things] = prior[cell] * (hidden + room["explore_per_s"] * then_s)
+            loss[horizon, things] = prior[cell] * (
+                hidden + room["explore_per_s"] * _waiting_s(then_s)
+            )
         things += 1
     return things
 

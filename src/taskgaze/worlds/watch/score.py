@@ -35,8 +35,8 @@ class Score:
         self._present: list[NDArray[np.bool_]] = []
         self.missed: list[NDArray[np.bool_]] = []
 
-    def add(self, truth_rad: Array, tracks: Sequence[Track], view: View) -> float:
-        """Score a step, given everyone's direction (NaN if absent). Return its reward."""
+    def add(self, truth_rad: Array, tracks: Sequence[Track], view: View | None) -> float:
+        """Return a step's reward. An absent person's direction is NaN; no view is all round."""
         present = ~np.isnan(truth_rad[:, 0])
         missed = present.copy()
         if tracks and present.any():
@@ -49,8 +49,8 @@ class Score:
         self.missed.append(missed)
         return -self._period_s * (float(self._importances @ missed) + self._overdue(view))
 
-    def _overdue(self, view: View) -> float:
-        if not self._places:
+    def _overdue(self, view: View | None) -> float:
+        if not self._places or view is None:
             return 0.0
         shown = in_image(view, view.pixels_of_aims(self._places_rad))
         self._unseen_s += self._period_s

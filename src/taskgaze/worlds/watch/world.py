@@ -147,7 +147,8 @@ class Watch:
     def advance(self, command: Command) -> float:
         self._gaze, truth_rad = command.gaze, self._truth_rad[self._step]
         self._views.append(self._view(command.pan_rad, command.tilt_rad))
-        return self._score.add(truth_rad, command.gaze.tracks, self._views[-1])
+        view = None if self._mode.reveals_truth else self._views[-1]
+        return self._score.add(truth_rad, command.gaze.tracks, view)
 
     def totals(self) -> Mapping[str, float]:
         turned_rad = np.abs(np.diff([view.pan_rad for view in self._views])).sum()
