@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- For a robot. Fast DDS's own 512 KiB of shared memory drops most best-effort images. -->
+<!-- For a robot. Fast DDS gives a publisher 512 KiB of shared memory, which drops most best-effort
+     images. So the nodes send through more of it, and ask others to send to them by UDP. -->
 <profiles xmlns="http://www.eprosima.com">
   <transport_descriptors>
     <transport_descriptor>
@@ -10,6 +11,7 @@
     <transport_descriptor>
       <transport_id>network</transport_id>
       <type>UDPv4</type>
+      <receiveBufferSize>16777216</receiveBufferSize>
     </transport_descriptor>
   </transport_descriptors>
   <participant profile_name="taskgaze" is_default_profile="true">
@@ -19,6 +21,7 @@
         <transport_id>network</transport_id>
       </userTransports>
       <useBuiltinTransports>false</useBuiltinTransports>
+      <defaultUnicastLocatorList><locator><udpv4/></locator></defaultUnicastLocatorList>
       <propertiesPolicy>
         <properties>
           <!-- Other DDS makers' readers refuse the type objects that this would send. -->

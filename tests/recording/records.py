@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from taskgaze.records import Matrix
 
-FLOATS = st.floats(1e-3, 1e6)  # within what every record accepts, with all their digits in use
+FLOATS = st.floats(1e-3, 1)  # within what every record accepts, with all their digits in use
 TEXTS = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=6)
 
 

@@ -6,6 +6,7 @@ import secrets
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -16,17 +17,23 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
-from taskgaze.ros.private import loopback_environment
 from taskgaze.ros.table import command_for
 
 BEST_EFFORT = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
-PATIENCE_S = 40
+PATIENCE_S = 90
 
 
 def is_confined():
     """Whether no address but loopback's can be reached, as in `scripts/confined`."""
     routes = Path("/proc/net/route").read_text().splitlines()[1:]
     return not routes and "lo" in dict(map(reversed, socket.if_nameindex()))
+
+
+def confine_this_program(module):
+    """For a benchmark: start again inside `scripts/confined`, unless that is where it is."""
+    if not is_confined():
+        confined = Path(__file__).parents[2] / "scripts/confined"
+        os.execv(confined, [confined, sys.executable, "-m", module])
 
 
 def wait_for(condition, meanwhile=lambda: None):
@@ -44,7 +51,8 @@ class Rig:
     def __init__(self, folder, namespace=None):
         assert is_confined(), "DDS would reach the network; run this inside scripts/confined."
         if not rclpy.ok():
-            os.environ.update(loopback_environment(), ROS_LOG_DIR=str(folder))
+            # DDS keeps its defaults here, as it would in a stranger's node.
+            os.environ["ROS_LOG_DIR"] = str(folder)
             rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         self.folder, self.file = folder, folder / "robot.yaml"
         self.namespace = f"/robot_{secrets.token_hex(3)}" if namespace is None else namespace

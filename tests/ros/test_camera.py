@@ -1,5 +1,6 @@
 """The `camera` node's other sources: compressed topics, outside detectors, files and bags."""
 
+import json
 import socket
 import time
 from array import array
@@ -16,6 +17,7 @@ from vision_msgs.msg import Detection2D, Detection2DArray, ObjectHypothesisWithP
 from taskgaze.experiments.reports.video import VideoWriter
 from taskgaze.geometry.lens import Lens
 from taskgaze.health import Level
+from taskgaze.recording.reader import Recording
 from taskgaze.ros.calibration import camera_info
 from taskgaze.ros.images import image_message, rgb_of
 from taskgaze.ros.messages import header
@@ -148,3 +150,15 @@ def test_a_stream_that_refuses_is_named_without_its_password(rig):
         rig.start("camera")
         assert rig.wait_until_says("camera", address) == Level.ERROR
     assert "hunter2" not in rig.log("camera") + str(rig.statuses)
+
+
+def test_run_takes_a_robot_file_over_the_nodes_to_the_end_of_its_video(cli, confined):
+    with VideoWriter(cli.folder / "ball.mp4") as video:
+        for index in range(10):
+            video.add(ball_picture((160, 120), BALL_RAD, (0, 0)), index / 10)
+    file = cli.folder / "robot.yaml"
+    file.write_text(json.dumps(robot({"source": "ball.mp4", "detector": "colour"})))
+    result = cli.json("run", file, "--ros")
+    steps = [item for item in Recording(cli.folder / result["recording"]) if hasattr(item, "gaze")]
+    assert steps[-1].gaze.tracks[0].pan_rad == pytest.approx(BALL_RAD[0], abs=0.02)
+    assert (cli.folder / result["report"]).exists()

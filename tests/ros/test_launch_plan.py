@@ -40,6 +40,15 @@ def test_a_simulation_ends_with_any_node_and_a_robot_restarts_them(tmp_path):
     assert (own["head"].ends_the_run, own["head"].respawn) == (False, True)
 
 
+def test_a_simulation_keeps_its_cmd_vel_and_clock_from_a_real_robot(tmp_path):
+    for process in planned("walk", rviz="true").values():
+        assert process.namespace == "sim"
+        assert ("/clock", "clock") in process.remappings
+    real = planned(saved(tmp_path), use_sim_time="true")["head"]
+    assert (real.namespace, dict(real.remappings).get("/clock")) == ("", None)
+    assert planned("walk", namespace="left")["head"].namespace == "left"
+
+
 def test_a_ros2_control_robot_keeps_its_own_description(tmp_path):
     assert "robot_state_publisher" not in planned(saved(tmp_path, driver="ros2_control"))
 

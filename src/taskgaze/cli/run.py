@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from taskgaze.cli import options
-from taskgaze.cli.console import print_json, print_table, progress
+from taskgaze.cli.console import print_json, print_table
 
 if TYPE_CHECKING:
     from taskgaze.scenario import Scenario
@@ -34,7 +34,9 @@ def run(
     from taskgaze.scenario import load_scenario
 
     loaded = load_scenario(scenario, assignments or (), world).with_arbiter(arbiter)
-    if loaded.world is None and not ros:
+    # The nodes load the scenario again, each for itself.
+    loading = {"file": scenario, "set": assignments, "world": world, "arbiter": arbiter}
+    if loaded.world is None:
         from taskgaze.cli.run_robot import run_robot
 
         run_robot(
@@ -45,6 +47,7 @@ def run(
             out=out,
             record=record,
             as_json=as_json,
+            over_ros=loading if ros else None,
         )
         return
 
@@ -53,12 +56,8 @@ def run(
 
     out = out or Path("out", Path(scenario).stem)
     if ros:
-        from taskgaze.ros.suite import run_nodes
-
-        loading = {"file": scenario, "set": assignments, "world": world, "arbiter": arbiter}
-        running = {"seed": seed, "episode": episode, "out": out}
-        with progress(f"Running {Path(scenario).name}") as advance:
-            summary = run_nodes(loaded, {**loading, **running}, record, advance)
+        parameters: dict[str, object] = {**loading, "seed": seed, "episode": episode, "out": out}
+        summary = _simulate_over_ros(loaded, Path(scenario).name, parameters, record)
     else:
         summary = _simulate(loaded, Path(scenario).name, seed, episode, out, record)
     if as_json:
@@ -96,3 +95,18 @@ def _simulate(
             episode=episode,
             on_step=lambda step, total: bids.show(step.gaze, total),
         ).summary()
+
+
+def _simulate_over_ros(
+    scenario: "Scenario", title: str, parameters: dict[str, object], record: Path | None
+) -> dict[str, float]:
+    from taskgaze.cli.live_bids import LiveBids
+    from taskgaze.recording.recorder import require_new
+    from taskgaze.ros.suite import Suite
+
+    if record:
+        require_new(record)
+    with Suite(scenario, {**parameters, "record": record}) as suite, LiveBids(title) as bids:
+        for gaze in filter(None, suite.decisions()):
+            bids.show(gaze, suite.max_steps)
+    return suite.summary or {}

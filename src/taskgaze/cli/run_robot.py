@@ -2,7 +2,7 @@
 
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from math import inf
 from pathlib import Path
@@ -19,6 +19,8 @@ from taskgaze.recording.reader import Recording
 from taskgaze.recording.recorder import Recorder, require_new
 from taskgaze.scenario import Scenario
 
+_NODES_START_S = 60.0  # --seconds counts from their first decision, if that comes within this
+
 
 def run_robot(
     scenario: Scenario,
@@ -29,9 +31,12 @@ def run_robot(
     out: Path | None,
     record: Path | None,
     as_json: bool,
+    over_ros: Mapping[str, object] | None = None,
 ) -> None:
-    """Run until interrupted. A live camera has no end, so it is recorded only on request."""
-    robot = LiveRobot(scenario, seed)
+    """Run until interrupted. A live camera has no end, so it is recorded only on request.
+
+    With `over_ros`, the parameters that load the scenario, the nodes do the work.
+    """
     if out is None and kind_of(str(scenario.camera.source)) is SourceKind.FILE:
         out = Path("out", file.stem)
     if out:
@@ -42,16 +47,12 @@ def run_robot(
     if record:
         require_new(record)
 
-    steps = 0
-    with robot, _interruption() as interrupted, LiveBids(file.name) as bids, ExitStack() as stack:
-        recorder = record and stack.enter_context(Recorder(record, scenario, seed))
-        for decision in robot.decisions(inf if seconds is None else seconds):
-            steps += decision is not None
-            bids.show(decision.gaze if decision else None, health=robot.health)
-            if decision and recorder:
-                recorder.add(decision.seen, decision.gaze, decision.frame.rgb)
-            if interrupted.is_set():
-                break
+    duration_s = inf if seconds is None else seconds
+    if over_ros:
+        parameters = {**over_ros, "seed": seed, "record": record}
+        steps = _run_nodes(scenario, file.name, parameters, duration_s)
+    else:
+        steps = _run_here(scenario, file.name, seed, record, duration_s)
 
     results: dict[str, object] = {"steps": steps}
     if record:
@@ -62,6 +63,39 @@ def run_robot(
         print_json(results)
     else:
         typer.echo("\n".join(f"{key.capitalize()}: {value}" for key, value in results.items()))
+
+
+def _run_here(
+    scenario: Scenario, title: str, seed: int, record: Path | None, duration_s: float
+) -> int:
+    robot, steps = LiveRobot(scenario, seed), 0
+    with robot, _interruption() as interrupted, LiveBids(title) as bids, ExitStack() as stack:
+        recorder = record and stack.enter_context(Recorder(record, scenario, seed))
+        for decision in robot.decisions(duration_s):
+            steps += decision is not None
+            bids.show(decision.gaze if decision else None, health=robot.health)
+            if decision and recorder:
+                recorder.add(decision.seen, decision.gaze, decision.frame.rgb)
+            if interrupted.is_set():
+                break
+    return steps
+
+
+def _run_nodes(
+    scenario: Scenario, title: str, parameters: Mapping[str, object], duration_s: float
+) -> int:
+    from taskgaze.ros.suite import Suite
+
+    steps, until_s = 0, time.monotonic() + _NODES_START_S + duration_s
+    suite = Suite(scenario, parameters)
+    with _interruption() as interrupted, suite, LiveBids(title) as bids:
+        for gaze in suite.decisions():
+            if gaze:
+                steps, until_s = steps + 1, min(until_s, time.monotonic() + duration_s)
+                bids.show(gaze)
+            if interrupted.is_set() or time.monotonic() > until_s:
+                break
+    return steps
 
 
 def _report(record: Path, out: Path) -> Path:

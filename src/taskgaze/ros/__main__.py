@@ -1,5 +1,6 @@
 """Starting one node: `python -m taskgaze.ros NODE [--ros-args ...]`."""
 
+import os
 import signal
 import sys
 from contextlib import ExitStack, suppress
@@ -10,6 +11,7 @@ from threading import Event
 from taskgaze.errors import InputError, TaskgazeError, suggest
 from taskgaze.ros import lifeline
 from taskgaze.ros.installation import require_current_messages, require_ros
+from taskgaze.ros.private import robot_variables
 from taskgaze.ros.table import NODES
 
 
@@ -36,6 +38,7 @@ def _run(name: str) -> None:
     # rclpy's own handlers would close the publishers before the head could stop the base.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
+    os.environ.update(robot_variables())
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         stack.callback(rclpy.try_shutdown)

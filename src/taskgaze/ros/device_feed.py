@@ -18,7 +18,6 @@ class DeviceFeed(CameraFeed):
         self._node = node
         self._image_out = node.create_publisher(Image, "image_raw", NEWEST_OUT)
         self._info_out = node.create_publisher(CameraInfo, "camera_info", NEWEST_OUT)
-        node.resources.enter_context(self)
 
     def take(self, timeout_s: float) -> Capture | None:
         capture = super().take(timeout_s)

@@ -32,7 +32,7 @@ class KeepAlive:
 
     def __init__(self, node: TaskgazeNode, source: Source | None) -> None:
         self._publish, self._source = node.sender(Observation, "observation"), source
-        self._quiet_s = node.scenario.head.hold_after_s / 2
+        self._node, self._quiet_s = node, node.scenario.head.hold_after_s / 2
         self._last: tuple[Observation, float] | None = None
         self._lock = Lock()  # a repeat must not overtake a new observation
         node.every(max(self._quiet_s / 2, 0.01), self._repeat)
@@ -42,6 +42,10 @@ class KeepAlive:
         with self._lock:
             self._last = seen, time.monotonic()
             self._publish(seen)
+
+    def is_heard(self) -> bool:
+        """Return whether any node listens."""
+        return bool(self._node.count_subscribers(self._node.resolve_topic_name("observation")))
 
     def _repeat(self) -> None:
         with self._lock:

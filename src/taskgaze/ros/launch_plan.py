@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,7 +18,7 @@ from taskgaze.routines.perception import configure_routines
 from taskgaze.scenario import load_scenario
 
 ARGUMENTS = {
-    "namespace": ("", "Put every node and topic under this name."),
+    "namespace": ("", "Put every node and topic under this name; a simulation's is `sim`."),
     "set": ("", "Changes to the file: KEY=VALUE, with spaces between several."),
     "world": ("", "Simulate the file's robot in this world, such as watch."),
     "arbiter": ("", "Overrides the file's arbiter."),
@@ -43,8 +43,9 @@ class Process:
     command: Sequence[str]
     parameters: Mapping[str, object]
     package: str | None = None
+    namespace: str = ""
     parameter_files: Sequence[str] = ()
-    remappings: Sequence[tuple[str, str]] = _OWN_TF
+    remappings: Sequence[tuple[str, str]] = ()
     respawn: bool = False
     ends_the_run: bool = False
 
@@ -96,7 +97,10 @@ def plan(given: Mapping[str, str]) -> list[Process]:
     if _is_true(given, "rviz"):
         command = ["rviz2", "-d", str(shipped("config/taskgaze.rviz"))]
         processes.append(Process("rviz2", command, clock, package="rviz2"))
-    return processes
+    # A simulation's cmd_vel and clock must not reach a real robot on the same network.
+    namespace = given["namespace"] or ("sim" if simulated else "")
+    remappings = [*_OWN_TF, *([("/clock", "clock")] if simulated else [])]
+    return [replace(each, namespace=namespace, remappings=remappings) for each in processes]
 
 
 def urdf_of(head: HeadSettings) -> str:

@@ -1,6 +1,5 @@
 """What the launch files share: the table's nodes for a scenario, with TF and perhaps RViz."""
 
-import os
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
@@ -9,7 +8,6 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import LaunchDescription
 from taskgaze.ros.launch_plan import ARGUMENTS, Process, plan
-from taskgaze.ros.private import profile_variables
 
 
 def describe(file: str | None = None, **defaults: str) -> Any:
@@ -27,12 +25,10 @@ def describe(file: str | None = None, **defaults: str) -> Any:
 
 
 def _actions(context: Any) -> list[Any]:
-    given = context.launch_configurations
-    return [_action(process, given["namespace"]) for process in plan(given)]
+    return [_action(process) for process in plan(context.launch_configurations)]
 
 
-def _action(process: Process, namespace: str) -> Any:
-    has_own_profile = any(name.endswith("_DEFAULT_PROFILES_FILE") for name in os.environ)
+def _action(process: Process) -> Any:
     # Launch would otherwise read each text as YAML.
     parameters = {
         name: ParameterValue(value, value_type=str) if isinstance(value, str) else value
@@ -43,10 +39,9 @@ def _action(process: Process, namespace: str) -> Any:
         executable=process.command[0],
         arguments=process.command[1:],
         exec_name=process.name,
-        namespace=namespace or None,
+        namespace=process.namespace or None,
         parameters=[parameters, *process.parameter_files],
         remappings=process.remappings,
-        additional_env={} if has_own_profile else profile_variables("fastdds"),
         output="screen",
         respawn=process.respawn,
         respawn_delay=1.0,

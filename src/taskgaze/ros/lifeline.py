@@ -9,8 +9,11 @@ from contextlib import suppress
 from functools import cache
 from threading import Thread
 
+from taskgaze.records import Gaze
+
 VARIABLE = "TASKGAZE_LIFELINE_FD"
 GRACE_S = 5.0  # a node that has not stopped by then is ended
+_SHOWN = ("stamp_s", "pan_rad", "tilt_rad", "winner", "reason")
 
 
 @cache
@@ -24,6 +27,13 @@ def tell(**news: object) -> bool:
         with suppress(OSError):
             line.sendall(json.dumps(news).encode() + b"\n")
     return line is not None
+
+
+def tell_decision(gaze: Gaze) -> None:
+    """Send the parent what it shows of a decision."""
+    if _line():
+        shown = {name: getattr(gaze, name) for name in _SHOWN}
+        tell(gaze={**shown, "bids": {name: float(bid) for name, bid in gaze.bids.items()}})
 
 
 def watch() -> None:

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from taskgaze.cameras import CameraError, Capture, SourceKind, kind_of
@@ -21,6 +20,7 @@ from taskgaze.routines import Frame
 from taskgaze.routines.outside import outside_settings
 from taskgaze.routines.perception import Perception
 
+_LISTENER_S = 120.0
 _KEPT_FRAMES = 30  # for the routines, until an outside detector's answer names one of them
 
 
@@ -55,13 +55,11 @@ class LiveCamera:
 
     def run(self) -> None:
         """Work until the node is told to stop."""
-        with ThreadPoolExecutor(1, "routines") as pool:
-            work = pool.submit(self._take_frames)
-            try:
-                self._node.spin_until(work.done)
-            finally:
-                self._node.stopping.set()
-            work.result()
+        if isinstance(self._feed, DeviceFeed):
+            if kind_of(str(self._node.scenario.camera.source)) is SourceKind.FILE:
+                self._node.spin_until(self._sender.is_heard, _LISTENER_S)  # a video plays but once
+            self._node.resources.enter_context(self._feed)
+        self._node.spin_beside(self._take_frames)
 
     def health(self) -> Health:
         """Return the first cause of trouble along the way from the lens to the observation."""
@@ -85,7 +83,7 @@ class LiveCamera:
                 continue
             if capture is None:
                 if self._feed.ended:
-                    lifeline.tell(summary={"steps": self._count})
+                    lifeline.tell(summary={})
                     break
                 continue
             if self._outside:

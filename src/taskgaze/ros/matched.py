@@ -51,6 +51,11 @@ class MatchedSubscription:
                 wanted = " or ".join(self._kinds)
                 self.fault = f"{self.name} is a {publishers[0].topic_type}, not a {wanted}."
 
+    @property
+    def is_best_effort(self) -> bool:
+        """Whether pieces of a large message can be lost for good."""
+        return self._chosen is not None and not self._chosen[2]
+
     def _subscribe(self, topic: str, kind: str, reliable: bool) -> None:
         if (topic, kind, reliable) != self._chosen:
             self._chosen = topic, kind, reliable

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from math import inf
 from threading import Event
@@ -130,13 +131,24 @@ class TaskgazeNode(Node):  # type: ignore[misc]
         """Show a passing fault in the log and the diagnostics, without flooding either."""
         self._diagnostics.complain(message)
 
+    def spin_beside(self, work: Callable[[], None]) -> None:
+        """Run callbacks while a thread does `work`, which must return once `stopping` is set."""
+        with ThreadPoolExecutor(1, "work") as pool:
+            working = pool.submit(work)
+            try:
+                self.spin_until(working.done)
+            finally:
+                self.stopping.set()
+            working.result()
+
     def spin_until(self, done: Callable[[], object], timeout_s: float = inf) -> bool:
         """Run callbacks until `done()`; False on time-out. Raise KeyboardInterrupt on a stop."""
-        deadline_s = time.monotonic() + timeout_s
         while not self.stopping.is_set():
-            if done() or time.monotonic() > deadline_s:
+            if done() or timeout_s <= 0:
                 return bool(done())
+            started_s = time.monotonic()
             self._spinner.spin_once()  # the diagnostics' timer ends the wait, if nothing else does
+            timeout_s -= min(time.monotonic() - started_s, 1.0)  # time under Ctrl-Z does not count
         raise KeyboardInterrupt
 
 

@@ -12,6 +12,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from taskgaze.files import shipped
 
@@ -24,14 +25,25 @@ _REACHING_OUT = (
     "ROS_STATIC_PEERS",
     "ROS_SUPER_CLIENT",
 )
+_PROFILE = "_DEFAULT_PROFILES_FILE"
 _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
 
 
-def profile_variables(name: str) -> dict[str, str]:
+def _profile_variables(name: str) -> dict[str, str]:
     """Return the variables that make Fast DDS use one of the profiles in `config/`."""
     before_kilted = os.environ.get("ROS_DISTRO", "kilted") < "kilted"
-    variable = f"{'FASTRTPS' if before_kilted else 'FASTDDS'}_DEFAULT_PROFILES_FILE"
+    variable = f"{'FASTRTPS' if before_kilted else 'FASTDDS'}{_PROFILE}"
     return {variable: str(shipped(f"config/{name}.xml"))}
+
+
+def robot_variables() -> dict[str, str]:
+    """Return those for a robot's profile, unless the user has chosen the transports already."""
+    has_chosen = (
+        any(name.endswith(_PROFILE) or name == "FASTDDS_BUILTIN_TRANSPORTS" for name in os.environ)
+        or os.environ.get("ROS_LOCALHOST_ONLY") == "1"
+        or Path("DEFAULT_FASTDDS_PROFILES.xml").exists()
+    )
+    return {} if has_chosen else _profile_variables("fastdds")
 
 
 def loopback_environment() -> dict[str, str]:
@@ -39,11 +51,11 @@ def loopback_environment() -> dict[str, str]:
     kept = {
         name: value
         for name, value in os.environ.items()
-        if name not in _REACHING_OUT and not name.endswith("_DEFAULT_PROFILES_FILE")
+        if name not in _REACHING_OUT and not name.endswith(_PROFILE)
     }
     return {
         **kept,
-        **profile_variables("fastdds_private"),
+        **_profile_variables("fastdds_private"),
         "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # leaves discovery to the profile
         "ROS_DOMAIN_ID": str(1 + secrets.randbelow(100)),

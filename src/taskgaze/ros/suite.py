@@ -8,50 +8,82 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from taskgaze.errors import TaskgazeError
-from taskgaze.recording.recorder import require_new
+from taskgaze.records import Gaze
 from taskgaze.ros import lifeline
 from taskgaze.ros.installation import require_ros
 from taskgaze.ros.private import loopback_environment, own_network
 from taskgaze.ros.table import command_for, nodes_for
 from taskgaze.scenario import Scenario
 
+_IDLE_S = 0.1
 
-def run_nodes(
-    scenario: Scenario,
-    parameters: Mapping[str, object],
-    record: Path | None,
-    on_step: Callable[[int], None],
-) -> dict[str, float]:
-    """Run the nodes until the episode ends, and return its summary; on a robot, until Ctrl-C.
 
-    Args:
-        scenario: What the parameters load. If it is simulated, the run is private.
-        parameters: For every node. Those that are None or empty are left out.
-        record: A new file to record the run to.
-        on_step: Called after each simulated step, with the most steps that there can be.
+class Suite:
+    """A scenario's nodes, running for the length of a `with` block. A simulated one is private.
+
+    Attributes:
+        max_steps: The most steps that a simulated episode can last, or 0 until it has begun.
+        summary: The episode's figures, once it has ended.
     """
-    require_ros()
-    if record:
-        require_new(record)
-        parameters = {**parameters, "record": record}
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(TemporaryDirectory(prefix="taskgaze-")))
-        file = _write_parameters(parameters, folder)  # a command line would show passwords
-        prefix, arguments = [], ["--ros-args", "--params-file", str(file)]
-        environment = dict(os.environ)
-        if scenario.world is not None:
-            prefix = stack.enter_context(own_network())
-            arguments += ["-r", f"__ns:=/taskgaze_{secrets.token_hex(4)}", "--log-level", "warn"]
-            environment = {**loopback_environment(), "ROS_LOG_DIR": str(folder)}
-        commands = {n: [*prefix, *command_for(n), *arguments] for n in nodes_for(scenario)}
-        return _follow(stack.enter_context(_started(commands, environment)), on_step)
+
+    def __init__(self, scenario: Scenario, parameters: Mapping[str, object]) -> None:
+        """Every node gets the parameters, which load `scenario`; None and [] are left out."""
+        require_ros()
+        self.max_steps = 0
+        self.summary: dict[str, float] | None = None
+        self._scenario, self._parameters = scenario, parameters
+        self._processes: list[_Process] = []
+        self._running = ExitStack()
+
+    def __enter__(self) -> "Suite":
+        with ExitStack() as stack:
+            folder = Path(stack.enter_context(TemporaryDirectory(prefix="taskgaze-")))
+            file = _write_parameters(self._parameters, folder)  # a command line is no secret
+            prefix, arguments = [], ["--ros-args", "--params-file", str(file)]
+            environment = dict(os.environ)
+            if self._scenario.world is not None:
+                prefix = stack.enter_context(own_network())
+                arguments += ["-r", f"__ns:=/run_{secrets.token_hex(4)}", "--log-level", "warn"]
+                environment = {**loopback_environment(), "ROS_LOG_DIR": str(folder)}
+            stack.callback(self._stop)
+            for name in nodes_for(self._scenario):
+                command = [*prefix, *command_for(name), *arguments]
+                self._processes.append(_Process(name, command, environment))
+            self._running = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._running.close()
+
+    def decisions(self) -> Iterator[Gaze | None]:
+        """Yield each decision's look and bids, and None between them, until the run ends."""
+        with selectors.DefaultSelector() as selector:
+            for process in self._processes:
+                selector.register(process.line, selectors.EVENT_READ, process)
+            while self.summary is None:
+                ready = selector.select(_IDLE_S)
+                yield None  # Ctrl-C ends the nodes too, and the caller may leave before that shows
+                for news in (each for key, _ in ready for each in key.data.read()):
+                    if "error" in news:
+                        raise TaskgazeError(news["error"])
+                    if "gaze" in news:
+                        yield Gaze(**news["gaze"])
+                    self.max_steps = news.get("max_steps", self.max_steps)
+                    self.summary = news.get("summary", self.summary)
+
+    def _stop(self) -> None:
+        for process in self._processes:
+            process.line.close()
+        deadline_s = time.monotonic() + lifeline.GRACE_S
+        for process in self._processes:
+            process.finish(deadline_s)
 
 
 def _write_parameters(parameters: Mapping[str, object], folder: Path) -> Path:
@@ -82,7 +114,10 @@ class _Process:
             )
 
     def read(self) -> list[dict[str, Any]]:
-        if not (received := self.line.recv(65536)):
+        received = b""
+        with suppress(ConnectionError):
+            received = self.line.recv(65536)
+        if not received:
             code = self._child.wait()
             how = f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
             raise TaskgazeError(f"The {self.name} node {how}, so the run was stopped.")
@@ -95,32 +130,3 @@ class _Process:
         except (subprocess.TimeoutExpired, KeyboardInterrupt):
             self._child.kill()
             self._child.wait()
-
-
-@contextmanager
-def _started(
-    commands: Mapping[str, Sequence[str]], environment: Mapping[str, str]
-) -> Iterator[list[_Process]]:
-    processes: list[_Process] = []
-    try:
-        processes.extend(_Process(name, each, environment) for name, each in commands.items())
-        yield processes
-    finally:
-        for process in processes:
-            process.line.close()
-        deadline_s = time.monotonic() + lifeline.GRACE_S
-        for process in processes:
-            process.finish(deadline_s)
-
-
-def _follow(processes: Sequence[_Process], on_step: Callable[[int], None]) -> dict[str, float]:
-    with selectors.DefaultSelector() as selector:
-        for process in processes:
-            selector.register(process.line, selectors.EVENT_READ, process)
-        while True:
-            for news in (each for key, _ in selector.select() for each in key.data.read()):
-                if "error" in news:
-                    raise TaskgazeError(news["error"])
-                if "summary" in news:
-                    return dict(news["summary"])
-                on_step(news["max_steps"])

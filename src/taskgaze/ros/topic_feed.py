@@ -75,7 +75,9 @@ class TopicFeed(Arrivals):
     def health(self) -> Health:
         """Whether images are arriving, or why not."""
         cause = self._source.fault or f"No images arrive on {self._source.name}."
-        return self.health_given(f"{cause} Check the camera.")
+        may_be_lost = self._source.is_best_effort and not self._source.fault
+        more = " If it is sending, raise net.core.rmem_max: see docs/ros.md." * may_be_lost
+        return self.health_given(f"{cause} Check the camera.{more}")
 
     def take(self, timeout_s: float) -> Capture | None:
         """Return the newest image not yet taken, as the file's lens sees it, at its ROS time."""

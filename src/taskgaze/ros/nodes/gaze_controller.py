@@ -8,6 +8,7 @@ from typing import Any
 from taskgaze.controller import GazeController
 from taskgaze.health import Health
 from taskgaze.records import Gaze, Observation
+from taskgaze.ros import lifeline
 from taskgaze.ros.arrivals import Arrivals
 from taskgaze.ros.histories import BaseHistory
 from taskgaze.ros.importances import Importances
@@ -72,3 +73,4 @@ class GazeControllerNode(TaskgazeNode):
         self._look_at.report(gaze.requests)
         self._send_tracks(TrackArray(gaze.stamp_s, gaze.tracks))
         self._markers.show(gaze)
+        lifeline.tell_decision(gaze)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 
 from sensor_msgs.msg import Image
 
@@ -39,13 +38,7 @@ class PriorityMapNode(TaskgazeNode):
         self._count, self._map_s, self._pose_is_known = 0, 0.0, True
 
     def run(self) -> None:
-        with ThreadPoolExecutor(1, "priority") as pool:
-            work = pool.submit(self._take_frames)
-            try:
-                self.spin_until(work.done)
-            finally:
-                self.stopping.set()
-            work.result()
+        self.spin_beside(self._take_frames)
 
     def health(self) -> Health:
         if self._feed.health.level is not Level.OK:

@@ -41,7 +41,7 @@ class SimNode(TaskgazeNode):
         self._out = Path(declare("out", "out/ros", "The folder for the report and the video."))
         self._timeout_s = declare("timeout_s", 30.0, "How long an answer may take.", low=0.01)
         self._start_timeout_s = declare(
-            "start_timeout_s", 120.0, "The same for the first, which awaits the others.", low=0.01
+            "start_timeout_s", 300.0, "The same for the first, which awaits the others.", low=0.01
         )
         self._speed = declare("speed", 0.0, "At most this times real time; 0 is flat out.", low=0)
         self._send_tick = self.sender(Tick, "tick")
