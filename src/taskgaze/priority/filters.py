@@ -19,6 +19,10 @@ _FLAT, _COS, _SIN, _SLANT_COS, _SLANT_SIN = (
     np.array(kernel, np.float32)
     for kernel in (_ENVELOPE, _STRAIGHT.real, _STRAIGHT.imag, _SLANTED.real, _SLANTED.imag)
 )
+_KERNELS = (  # across and down, for the even and the odd filter of each orientation
+    *((_FLAT, _COS), (_FLAT, _SIN), (_SLANT_COS, _SLANT_COS), (_SLANT_SIN, _SLANT_COS)),
+    *((_COS, _FLAT), (_SIN, _FLAT), (-_SLANT_SIN, _SLANT_SIN), (_SLANT_COS, _SLANT_SIN)),
+)
 
 
 def intensity(planes: Map) -> Map:
@@ -48,21 +52,15 @@ def broad_colours(planes: Map) -> Map:
 def oriented_energy(light: Map) -> Map:
     """Return the (4, rows, columns) amplitudes of Gabor pairs at `ORIENTATIONS_DEG`."""
     detail = light - _filter(light, _FLAT, _FLAT)  # so that no filter answers to uniform light
-    cos_cos, sin_sin = (
-        _filter(detail, _SLANT_COS, _SLANT_COS),
-        _filter(detail, _SLANT_SIN, _SLANT_SIN),
-    )
-    sin_cos, cos_sin = (
-        _filter(detail, _SLANT_SIN, _SLANT_COS),
-        _filter(detail, _SLANT_COS, _SLANT_SIN),
-    )
-    pairs = (
-        (_filter(detail, _FLAT, _COS), _filter(detail, _FLAT, _SIN)),
-        (cos_cos - sin_sin, sin_cos + cos_sin),
-        (_filter(detail, _COS, _FLAT), _filter(detail, _SIN, _FLAT)),
-        (cos_cos + sin_sin, sin_cos - cos_sin),
-    )
-    return np.array([cv2.magnitude(even, odd) for even, odd in pairs], np.float32)
+    responses = np.empty((len(_KERNELS), *light.shape), np.float32)
+    for response, (across, down) in zip(responses, _KERNELS, strict=True):
+        _filter(detail, across, down, response)
+    # Each diagonal pair is a sum and a difference of two products of separable kernels.
+    rising, falling = responses[2:4], responses[6:]
+    rising[:], falling[:] = rising + falling, rising - falling
+    responses *= responses
+    # cv2.magnitude is quicker, but its last bit depends on where the array lies in memory.
+    return cast(Map, np.sqrt(responses[::2] + responses[1::2]))
 
 
 def dominant_orientations(light: Map) -> Map:
@@ -78,5 +76,5 @@ def early_features(planes: Map) -> Pyramid:
     return {n: np.concatenate([maps, oriented_energy(maps[0])]) for n, maps in levels.items()}
 
 
-def _filter(image: Map, across: Map, down: Map) -> Map:
-    return cast(Map, cv2.sepFilter2D(image, -1, across, down, borderType=cv2.BORDER_REPLICATE))
+def _filter(image: Map, across: Map, down: Map, out: Map | None = None) -> Map:
+    return cast(Map, cv2.sepFilter2D(image, -1, across, down, out, borderType=cv2.BORDER_REPLICATE))

@@ -17,7 +17,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 FORMAT_VERSION = 1
 MAX_BYTES = 64 * 2**20
-_SHIPPED = Path(__file__).parent / "weights"
+SHIPPED = Path(__file__).parent / "weights"
 
 
 class FittedSettings(Settings):
@@ -37,7 +37,7 @@ def save_fitted(file: Path, model: str, arrays: Arrays) -> None:
 
 def load_fitted(file: Path | None, model: str) -> Arrays:
     """Read the numbers that `save_fitted` wrote for this model; by default, those that ship."""
-    file = file or _SHIPPED / f"{model}.npz"
+    file = file or SHIPPED / f"{model}.npz"
     try:
         with ZipFile(file) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:

@@ -9,6 +9,7 @@ import numpy as np
 from taskgaze.priority.grids import Map, Shape
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+_ROUNDING = 1e-5
 _LEAST_PEAK = 0.1  # of the highest; lower ripples are not counted as peaks
 
 
@@ -16,7 +17,7 @@ def normalise(maps: Map, faintest: float) -> Map:
     """Scale each map to a height M = 1, then by (M − m)², with m the mean of its other peaks.
 
     This is Itti, Koch and Niebur's (1998). A map lower than `faintest` is not scaled up in full,
-    or rounding errors and sensor noise would count as much as anything real.
+    or sensor noise would count as much as anything real.
     """
     rows, columns = maps.shape[-2:]
     flat = maps.reshape(-1, rows * columns)
@@ -30,7 +31,11 @@ def normalise(maps: Map, faintest: float) -> Map:
     others = (np.einsum("ij,ij->i", flat, is_peak) - height) / np.maximum(
         is_peak.sum(axis=1) - 1, 1
     )
-    gain = (1 - others / np.maximum(height, 1e-12)) ** 2 / np.maximum(height, faintest)
+    gain = (
+        (height > _ROUNDING)
+        * (1 - others / np.maximum(height, 1e-12)) ** 2
+        / np.maximum(height, faintest)
+    )
     return cast(Map, (flat * gain[:, None]).reshape(maps.shape))
 
 

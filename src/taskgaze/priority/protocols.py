@@ -1,10 +1,12 @@
 """What a priority model is given and what it returns."""
 
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
 from taskgaze.arrays import Array, Image
 from taskgaze.priority.grids import Map
+
+TargetKind = Literal["none", "text", "template"]
 
 
 @dataclass(frozen=True)
@@ -15,8 +17,8 @@ class Target:
     template: Image | None = None
 
     @property
-    def kind(self) -> str:
-        """'text', 'template' or 'none'."""
+    def kind(self) -> TargetKind:
+        """Which of the three it is."""
         return "text" if self.text else "none" if self.template is None else "template"
 
 

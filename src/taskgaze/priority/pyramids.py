@@ -46,8 +46,9 @@ def centre_surround(levels: Pyramid, signed: int = 0) -> Map:
     for index, (centre, surround) in enumerate(SCALE_PAIRS):
         excess = rescale(levels[surround], levels[centre].shape[-2:])
         np.subtract(levels[centre], excess, out=excess)
-        contrasts[channels:, index] = rescale(excess[:signed], (rows, columns))
-        contrasts[:channels, index] = rescale(np.abs(excess, out=excess), (rows, columns))
+        if signed:
+            contrasts[channels:, index] = _pooled(excess[:signed], rows, columns)
+        contrasts[:channels, index] = _pooled(np.abs(excess, out=excess), rows, columns)
     size, balance = contrasts[:signed] / 2, contrasts[channels:] / 2
     contrasts[:signed], contrasts[channels:] = np.abs(size + balance), np.abs(size - balance)
     return contrasts
@@ -61,6 +62,12 @@ def rescale(maps: Map, shape: Shape | tuple[int, ...]) -> Map:
     tall = _resampling(rows, shape[0]) @ maps
     wide = tall.reshape(-1, columns) @ _resampling(columns, shape[1]).T
     return wide.reshape(*maps.shape[:-2], *shape)
+
+
+def _pooled(maps: Map, rows: int, columns: int) -> Map:
+    """Average whole blocks of cells, treating the stack as one tall image."""
+    tall = resize(maps.reshape(-1, maps.shape[-1]), (len(maps) * rows, columns))
+    return tall.reshape(-1, rows, columns)
 
 
 @lru_cache(maxsize=512)

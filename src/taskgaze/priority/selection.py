@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from math import exp, log, sqrt
 
+import cv2
 import numpy as np
 
 from taskgaze.arrays import Array
 from taskgaze.priority.grids import Map, grid_of, resize, to_pixels
 
 FOCUS_SHARE = 1 / 7  # the radius of the focus of attention, over the root of the image's area
+_FLANK_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -68,16 +70,25 @@ class InhibitionOfReturn:
         return exp(-max(age_s - self._hold_s, 0) / self._fade_s)
 
 
-def scanpath(priority: Map, shape: tuple[int, ...], count: int) -> list[Fixation]:
-    """Return `count` fixations on an image of `shape`, from its centre, for a map of any size."""
+def scanpath(
+    priority: Map, shape: tuple[int, ...], count: int, from_centre: bool = True
+) -> list[Fixation]:
+    """Return `count` fixations on an image of `shape`, for a map of any size.
+
+    The first is on the image's centre or, without `from_centre`, on the highest peak.
+    """
     grid = grid_of(shape, 160 * 120)
     height = float(priority.max())
     drive = resize(priority / height, grid) + 1e-6 if height > 0 else np.full(grid, 1e-6)
+    # Otherwise gaze would slide down the flank of a high peak before it went to a lower one.
+    drive[drive < cv2.dilate(drive, np.ones((5, 5), np.uint8))] *= _FLANK_SHARE
     # Distances are in cells, so that the focus keeps its share of a very long image too.
     cells = np.indices(grid, float)[::-1].transpose(1, 2, 0)
     radius = FOCUS_SHARE * sqrt(grid[0] * grid[1])
     network, inhibition = WinnerTakeAll(), InhibitionOfReturn(radius)
     place, time_s, fixations = (np.array(grid[::-1]) - 1) / 2, 0.0, []
+    if not from_centre:
+        place = cells.reshape(-1, 2)[drive.argmax()]
     for _ in range(count):
         inhibition.mark(place, time_s)
         # Koch and Ullman's rule of proximity: of two places that are alike, the nearer wins.

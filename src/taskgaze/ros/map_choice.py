@@ -8,6 +8,7 @@ from taskgaze.plugins import Choice
 from taskgaze.priority import MAPS, PriorityMap, Target
 from taskgaze.priority.loading import configure, make_target, target_kinds
 from taskgaze.priority.request import MapRequest, requested_map
+from taskgaze.records import TaskState
 from taskgaze.robot import DEFAULT_PRIORITY
 from taskgaze.ros.node import TaskgazeNode
 
@@ -27,7 +28,7 @@ class MapChoice:
         self.request, self._wanted = self._of_file, self._of_file.target
         self._tried: MapRequest | None = None
         self._loaded: PriorityMap | None = None
-        self._fault = ""
+        self._fault, self._next_object = "", ""
         declare = node.parameters.declare
         text = declare("target", "", "What to look for, in words.", on_change=self._set_text)
         file = declare("template", "", "A picture of what to look for.", on_change=self._set_file)
@@ -36,6 +37,8 @@ class MapChoice:
             name, make_target(text or None, file or None) if text or file else self._wanted
         )
         node.create_subscription(String, "priority_target", self._receive_target, 1)
+        if declare("follow_task", True, "With no target, look for the task's next object."):
+            node.listen(TaskState, "task_state", self._receive_task)
 
     def loaded(self) -> PriorityMap | None:
         """Return the newest model that could be loaded. It may take seconds, and is not retried."""
@@ -53,7 +56,7 @@ class MapChoice:
             return Health(Level.WARN, f"Loading {self.request.name}.")
         if self._fault:
             return Health(Level.ERROR, self._fault)
-        if self.request.target.kind != self._wanted.kind:
+        if self._wanted.kind not in ("none", self.request.target.kind):
             return Health(
                 Level.WARN, f"{self.request.name} ignores the target; 'learned' takes any."
             )
@@ -78,7 +81,17 @@ class MapChoice:
         except TaskgazeError as error:
             self._node.complain(f"Dropped a message on priority_target: {error}")
 
+    def _receive_task(self, state: TaskState) -> None:
+        likely = next((name for name, p in state.next_objects.items() if p > 0.5), "")
+        if (words := likely.replace("_", " ").strip()) != self._next_object:
+            self._next_object = words
+            if "text" in target_kinds(self.request.recipe):
+                self._choose(self.request.name, self._wanted)
+
     def _choose(self, name: str, wanted: Target) -> None:
         recipe = self._of_file.recipe if name == self._of_file.name else configure(name, {})
-        target = Target() if target_kinds(recipe) == ("none",) else wanted
+        kinds = target_kinds(recipe)
+        target = Target() if kinds == ("none",) else wanted
+        if wanted.kind == "none" and "text" in kinds and self._next_object:
+            target = make_target(self._next_object, None)
         self.request, self._wanted = MapRequest(name, recipe, target), wanted

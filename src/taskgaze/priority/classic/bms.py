@@ -29,9 +29,8 @@ class BooleanMaps:
         lab = cv2.cvtColor(resize(rgb, grid_of(rgb.shape, _CELLS)), cv2.COLOR_RGB2Lab)
         attention = np.zeros(lab.shape[:2], np.float32)
         for channel in cv2.split(lab):
-            for threshold in range(
-                channel.min() + THRESHOLD_STEP // 2, channel.max(), THRESHOLD_STEP
-            ):
+            lowest = int(channel.min()) + THRESHOLD_STEP // 2
+            for threshold in range(lowest, channel.max(), THRESHOLD_STEP):
                 above = (channel > threshold).view(np.uint8)
                 for boolean in (above, 1 - above):
                     figures = cv2.dilate(surrounded(boolean), _SPREAD)

@@ -49,6 +49,8 @@ def activate(feature: Map) -> Map:
     The weights are symmetric, so the time spent at a node is in proportion to their sum.
     """
     levels = np.log(feature).ravel()
+    if np.ptp(levels) < 1e-4:  # only rounding errors
+        return np.zeros_like(feature)
     unlike = np.abs(levels[:, None] - levels)
     degree = np.einsum("ij,ij->i", unlike, nearness(feature.shape, ACTIVATION_REACH))
     return cast(Map, degree.reshape(feature.shape))

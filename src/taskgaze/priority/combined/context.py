@@ -10,6 +10,7 @@ from taskgaze.priority.grids import Map, Shape, cell_centres, resize
 from taskgaze.priority.steerable import band_amplitudes
 
 WINDOWS = 8
+GIST_LENGTH = 4 * 6 * WINDOWS**2
 
 
 def gist(rgb: Image) -> Map:

@@ -14,7 +14,10 @@ from taskgaze.priority.grids import Map, Shape, blur, resize
 from taskgaze.priority.learned.detector import Boxes
 from taskgaze.priority.matching import correlation
 
-CUE_COUNTS = {"none": 2, "text": 23, "template": 21}
+
+def cue_count(kind: str, layers: int) -> int:
+    """Return how many cues there are for a kind of target."""
+    return {"none": 2, "text": 24 + 2 * layers, "template": 18 + 4 * layers}[kind]
 
 
 def plain_cues(rgb: Image, grid: Shape) -> Map:
@@ -25,10 +28,12 @@ def plain_cues(rgb: Image, grid: Shape) -> Map:
     return np.array([resize(light, grid) - 0.5, 4 * np.sqrt(resize(detail, grid)) - 0.5])
 
 
-def free_viewing_cues(logits: Map) -> Map:
-    """Return where people would look with no task, sharply and roughly."""
-    density = _softmax(logits)
-    return _log_odds(np.array([density, blur(density, 2.5)]))
+def scene_cues(plain: Map, free_viewing_logits: Map) -> Map:
+    """Return the plain cues, clutter, and where people would look with no task, at three scales."""
+    density, flatter = _softmax(free_viewing_logits), _softmax(0.3 * free_viewing_logits)
+    free = np.array([density, blur(density, 2.5), blur(density, 6.0), blur(flatter, 1.5)])
+    clutter = [2 * blur(plain[1], sd) for sd in (1.5, 5.0)]
+    return np.concatenate([plain, clutter, _log_odds(free)])
 
 
 def text_cues(found: Boxes, features: Map, grid: Shape) -> Map:
@@ -55,7 +60,12 @@ def template_cues(rgb: Image, template: Image, features: Map, sought: Map, grid:
     light = plain_cues(rgb, grid)[0] + 0.5
     shade = blur(np.abs(light - np.float32(template.mean() / 255)), 1.0) * 4
     return np.concatenate(
-        [[2 * best, 3 * blur(best, 2.0), shade], alike, _around(pointer, features)]
+        [
+            [2 * best, 3 * blur(best, 2.0), shade],
+            alike,
+            blur(alike, 2.5),
+            _around(pointer, features),
+        ]
     )
 
 
@@ -66,13 +76,11 @@ def _around(pointer: Map, features: Map) -> Map:
     halfway = np.zeros_like(pointer)
     top, left = grid[0] // 4, grid[1] // 4
     halfway[top:, left:][: grid[0] // 2, : grid[1] // 2] = 4 * resize(pointer, features.shape)
-    near = [blur(pointer, sd) for sd in (1.0, 2.5, 6.0)]
+    near = [blur(pointer, sd) for sd in (1.0, 2.5, 6.0, 11.0)]
     maps = _log_odds(np.array([*near, blur(level, 2.0), blur(halfway, 3.0)]))
     weights = resize(pointer, features.shape)
-    typical = np.tensordot(weights / weights.sum(), features, axes=2)
-    return np.concatenate(
-        [maps, [np.sqrt(near[0] * pointer.size) / 4], _likeness(features, typical, grid)]
-    )
+    alike = _likeness(features, np.tensordot(weights / weights.sum(), features, axes=2), grid)
+    return np.concatenate([maps, [np.sqrt(near[0] * pointer.size) / 4], alike, blur(alike, 2.5)])
 
 
 def _likeness(features: Map, sought: Map, grid: tuple[int, ...]) -> Map:

@@ -11,9 +11,12 @@ from transformers import AutoTokenizer, OwlViTForObjectDetection
 
 from taskgaze.arrays import Image
 from taskgaze.priority.grids import Map, Shape, cell_centres
-from taskgaze.priority.learned.pretrained import load_network, model_folder, network_input
-
-DEFAULT_DETECTOR = "google/owlvit-base-patch32"
+from taskgaze.priority.learned.pretrained import (
+    DEFAULT_DETECTOR,
+    load_network,
+    model_folder,
+    network_input,
+)
 
 _MEAN, _SD = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
 

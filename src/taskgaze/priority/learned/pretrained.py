@@ -13,6 +13,8 @@ from taskgaze.arrays import Image
 from taskgaze.errors import InputError
 from taskgaze.priority.grids import Shape, resize
 
+DEFAULT_DETECTOR = "google/owlvit-base-patch32"
+
 _FILES = ["*.json", "*.txt", "model.safetensors"]
 
 

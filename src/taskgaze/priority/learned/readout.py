@@ -33,6 +33,10 @@ class Inputs:
             torch.stack([each.place for each in images]).to(device),
         )
 
+    def in_float32(self) -> "Inputs":
+        """Widen the features, which may be kept in 16 bits."""
+        return Inputs(self.features.float(), self.cues, self.place)
+
 
 class Readout(nn.Module):  # type: ignore[misc]
     """Gives log(content × one bias of place + another bias of place), up to a constant.
@@ -64,6 +68,13 @@ class Readout(nn.Module):  # type: ignore[misc]
         return torch.logaddexp(content + drawn, idle)
 
 
+class Committee(nn.ModuleList):  # type: ignore[misc]
+    """Readouts that were fitted apart. Their mean errs less than any one, when data is scarce."""
+
+    def forward(self, seen: Inputs) -> torch.Tensor:
+        return torch.stack([member(seen) for member in self]).mean(0)
+
+
 class _Scene(nn.Module):  # type: ignore[misc]
     """Weighs each patch against its neighbours and against the best of the whole image."""
 
@@ -71,7 +82,7 @@ class _Scene(nn.Module):  # type: ignore[misc]
         super().__init__()
         self.reduce = nn.Linear(channels, width)
         self.drop = nn.Dropout(0.1)
-        self.drop_channels = nn.Dropout(0.4)
+        self.drop_channels = nn.Dropout(0.45)
         self.rivals = nn.Conv2d(2 * width, width, 1)
         self.blocks = nn.ModuleList(
             nn.Sequential(_local(width, 5), nn.Conv2d(width, width, 1), nn.GELU()) for _ in range(2)

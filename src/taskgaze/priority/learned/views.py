@@ -31,9 +31,12 @@ class Framing:
         return inside * (-1, 1) + (1, 0) if self.mirrored else inside
 
 
+WHOLE = Framing()
+
+
 def framings(shape: tuple[int, ...], rng: np.random.Generator) -> Iterator[Framing]:
     """Yield the whole image, its mirror image, a closer view, and a view turned on its side."""
-    yield Framing()
+    yield WHOLE
     yield Framing(mirrored=True)
     zoom = rng.uniform(0.55, 0.85)
     turned = (shape[0] / shape[1]) ** 2

@@ -1,0 +1,1 @@
+"""Fitting each map that has numbers to fit, for `taskgaze train`."""
