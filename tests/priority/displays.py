@@ -30,6 +30,8 @@ def display(target, distractors, seed, background=(30, 30, 30)):
 POP_OUTS = {
     "colour": ((RED, 90), [(GREEN, 90)]),
     "orientation": (((200, 200, 200), 45), [((200, 200, 200), 135)]),
+    "colour reversed": ((GREEN, 90), [(RED, 90)]),
+    "level among upright": (((200, 200, 200), 0), [((200, 200, 200), 90)]),
     "intensity": (((250, 250, 250), 90), [(GREY, 90)]),
 }
 

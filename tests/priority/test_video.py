@@ -43,7 +43,7 @@ def test_the_heads_own_turn_is_not_motion(pose_error_deg):
     told, untold = load_model("itti-koch"), load_model("itti-koch")
     told.next_frame(*room_view(ROOM, 0))
     untold.next_frame(room_view(ROOM, 0)[0])
-    assert told.next_frame(rgb, reported).sum() < 1.2 * still
+    assert told.next_frame(rgb, reported).sum() < 1.1 * still
     assert untold.next_frame(rgb).sum() > 2 * still
 
 

@@ -5,6 +5,7 @@ import numpy as np
 
 from taskgaze.arrays import Array, Image
 from taskgaze.geometry.angles import head_axes
+from taskgaze.geometry.lens import Lens
 from taskgaze.geometry.view import View
 from taskgaze.priority.grids import Map, grid_of, resize
 
@@ -31,7 +32,9 @@ class EgoMotion:
         # A still camera is left alone, or one large thing that moves would pass for a turn.
         turning = bool(np.abs(last_to_now - np.eye(3)).max() > _STILL)
         settling, self._was_turning = self._was_turning, turning
-        return _corrected(last_to_now, last[2], light) if turning or settling else last_to_now
+        if view and (turning or settling):
+            return _corrected(last_to_now, last[2], light, view.lens)
+        return last_to_now
 
 
 def homography(last: View, now: View) -> Array:
@@ -61,8 +64,8 @@ def carry_over(last: Map, now: Map, last_to_now: Array) -> Map:
     return np.where(inside, np.array(moved, np.float32), now)
 
 
-def _corrected(last_to_now: Array, last_light: Map, light: Map) -> Array:
-    """Add the shift that is left between two frames, since no head reports its pose exactly."""
+def _corrected(last_to_now: Array, last_light: Map, light: Map, lens: Lens) -> Array:
+    """Add the turn that is left between two frames, since no head reports its pose exactly."""
     rows, columns = light.shape
     moved = carry_over(last_light[None], light[None], last_to_now)[0]
     window = cv2.createHanningWindow((columns, rows), cv2.CV_32F)
@@ -70,5 +73,5 @@ def _corrected(last_to_now: Array, last_light: Map, light: Map) -> Array:
     across, down = np.divide(shift, (columns, rows))
     if not (agreement > _LEAST_AGREEMENT and max(abs(across), abs(down)) < _MOST_CORRECTION):
         return last_to_now
-    shifting: Array = np.array([[1, 0, across], [0, 1, down], [0, 0, 1]])
-    return shifting @ last_to_now
+    turn_rad = np.multiply((across, down), (lens.width_px, lens.height_px)) / lens.focal_px
+    return homography(View(lens, 0.0, 0.0), View(lens, *turn_rad)) @ last_to_now

@@ -18,9 +18,9 @@ _ORIENTATION = 0x0112  # the EXIF tag
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "TIFF", "WEBP")  # none of them runs a program
 
 
-def read_image(file: Path) -> Image:
+def read_image(file: str | Path) -> Image:
     """Read a photograph upright, with whatever is transparent shown over white."""
-    with _opened(file) as picture:
+    with _opened(Path(file)) as picture:
         return _displayed(ImageOps.exif_transpose(picture) or picture)
 
 

@@ -114,7 +114,7 @@ def make_target(text: str | None, template: Template | None) -> Target:
     if text is not None and len(text) > MAX_TARGET_CHARACTERS:
         raise InputError(f"The target is longer than {MAX_TARGET_CHARACTERS} characters.")
     if isinstance(template, str | Path):
-        template = read_image(Path(template))
+        template = read_image(template)
     return Target(text and " ".join(text.split()), None if template is None else as_rgb(template))
 
 

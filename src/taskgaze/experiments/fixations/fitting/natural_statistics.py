@@ -13,7 +13,8 @@ from taskgaze.priority.classic import aim, sun
 from taskgaze.priority.fitted import Arrays
 from taskgaze.priority.pyramids import finest_level
 
-COMPONENTS = 40
+# These hold 96% of the variance. With more, shifts of a pixel among like items drown the odd one.
+COMPONENTS = 9
 
 _SAMPLES_AN_IMAGE = 200
 
@@ -21,7 +22,12 @@ _SAMPLES_AN_IMAGE = 200
 def fit_aim(images: Iterable[Path], rng: np.random.Generator) -> Arrays:
     """Learn the independent components of colour patches."""
     samples = _sample((aim.patches(finest_level(read_image(each))) for each in images), rng)
-    return {"unmixing": independent_components(samples, COMPONENTS, rng).astype(np.float32)}
+    # A basis that is richer in red than in green, or in upright edges than in level ones, would
+    # find the one among the other but not the reverse.
+    patches = samples.reshape(3, aim.PATCH_CELLS, aim.PATCH_CELLS, -1)
+    patches = np.concatenate([patches, patches.swapaxes(1, 2)], axis=-1)
+    even = np.concatenate([patches, patches[[1, 0, 2]]], axis=-1).reshape(len(samples), -1)
+    return {"unmixing": independent_components(even, COMPONENTS, rng).astype(np.float32)}
 
 
 def fit_sun(images: Iterable[Path], rng: np.random.Generator) -> Arrays:
