@@ -2,11 +2,13 @@
 
 import ipaddress
 import os
+import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import av
 import pytest
 from taskgaze_msgs.msg import Observation
 
@@ -21,6 +23,7 @@ pytestmark = pytest.mark.usefixtures("confined")
     "arguments",
     [
         "walk --seed 3 --set world.steps=6",
+        "watch --arbiter oracle --set world.duration_s=1",
         "walk-paper --arbiter random --episode 2 --set world.blocked_share=0.3 --set world.steps=9",
     ],
 )
@@ -33,7 +36,10 @@ def test_the_nodes_give_the_direct_run_exactly(cli, arguments):
     for name in ("direct", "ros"):
         recording = Recording(cli.folder / f"{name}.mcap")
         steps.append([item for item in recording if isinstance(item, RecordedStep)])
-        pages.append((cli.folder / name / "report.html").read_bytes())
+        page = (cli.folder / name / "report.html").read_text()
+        with av.open(str(cli.folder / name / "video.mp4")) as video:
+            frames = [frame.to_ndarray(format="rgb24").tobytes() for frame in video.decode(video=0)]
+        pages.append((re.sub(r'data:video/[^"]*', "", page), frames))
         assert recording.flaw is None
     assert len(steps[0]) == direct["steps"]
     assert steps[0] == steps[1]

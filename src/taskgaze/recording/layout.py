@@ -61,6 +61,11 @@ def unpack(kind: type[Record], message: Any) -> Record:
     return record
 
 
+def as_dict(_name: str, members: dict[str, Any]) -> dict[str, Any]:
+    """A `Make` for where ROS's classes are not at hand."""
+    return members
+
+
 def to_ns(stamp_s: float) -> int:
     """Return a stamp in whole nanoseconds. ROS has no time before 0."""
     return max(round(stamp_s * 1e9), 0)

@@ -12,7 +12,7 @@ from mcap_ros2.writer import Writer
 from taskgaze.arrays import Image
 from taskgaze.errors import InputError, TaskgazeError
 from taskgaze.recording import pictures
-from taskgaze.recording.layout import layout_of, pack, pack_header, to_ns
+from taskgaze.recording.layout import as_dict, layout_of, pack, pack_header, to_ns
 from taskgaze.recording.manifest import METADATA_NAME, Manifest
 from taskgaze.records import Gaze, Observation
 from taskgaze.scenario import Scenario
@@ -66,7 +66,7 @@ class Recorder:
         """Record one step: what the controller was given, its answer, and perhaps the frame."""
         for record in (seen, gaze):
             kind = type(record)
-            self._write(TOPICS[kind], self._schemas[kind], pack(record, _plain), seen.stamp_s)
+            self._write(TOPICS[kind], self._schemas[kind], pack(record, as_dict), seen.stamp_s)
         if rgb is not None and self._thinner.keeps(seen.stamp_s):
             self.add_jpeg(pictures.to_jpeg(rgb), seen.stamp_s)
         if time.monotonic() - self._flushed_s >= FLUSH_S:
@@ -75,7 +75,7 @@ class Recorder:
     def add_jpeg(self, jpeg: bytes, stamp_s: float) -> None:
         """Record a frame that is compressed already."""
         image = {
-            "header": pack_header(stamp_s, "", _plain),
+            "header": pack_header(stamp_s, "", as_dict),
             "format": pictures.FORMAT,
             "data": jpeg,
         }
@@ -119,7 +119,3 @@ class Recorder:
         except OSError as error:
             self.fault = f"{self._path}: {error.strerror}. The recording ends there."
             _log.warning(self.fault)
-
-
-def _plain(_name: str, fields: dict[str, Any]) -> dict[str, Any]:
-    return fields

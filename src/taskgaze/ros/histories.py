@@ -2,6 +2,7 @@
 
 import time
 from math import atan2, cos, inf, sin
+from threading import Condition
 from typing import Any
 
 from nav_msgs.msg import Odometry as OdometryMessage
@@ -18,6 +19,8 @@ from taskgaze.ros.node import HISTORY_IN, TaskgazeNode
 from taskgaze.ros.ros2_control import control_settings
 
 _SILENT_S = 0.5
+_AHEAD_S = 0.03  # motion can be carried on this far past the newest pose
+_WAIT_S = 0.1
 
 
 class HeadHistory:
@@ -28,13 +31,19 @@ class HeadHistory:
         self._mounting = control or DriverSettings()
         self._joints = control.reader(head) if control else JointReader(OWN_JOINTS)
         self._node, self._poses, self._heard_s = node, PoseHistory(), -inf
+        self._changed, self._newest_s = Condition(), -inf
         subscription = node.create_subscription(
             JointState, "joint_states", self._receive, HISTORY_IN
         )
         self._topic = subscription.topic_name
 
-    def at(self, stamp_s: float) -> tuple[float, float] | None:
-        """Return the pan and tilt at that moment, or None if they are not known."""
+    def at(self, stamp_s: float, wait: bool = True) -> tuple[float, float] | None:
+        """Return the pan and tilt at that moment, or None if they are not known.
+
+        A frame can overtake its poses. A worker thread may wait for them; a callback must not.
+        """
+        with self._changed:
+            self._changed.wait_for(lambda: stamp_s - self._newest_s <= _AHEAD_S, _WAIT_S * wait)
         return self._poses.at(stamp_s)
 
     def why_unknown(self) -> str:
@@ -51,6 +60,9 @@ class HeadHistory:
             self._heard_s = time.monotonic()
             stamp_s = stamp_of(message) or self._node.now_s()
             self._poses.add(stamp_s, *self._mounting.to_robot(*joints_rad))
+            with self._changed:
+                self._newest_s = stamp_s
+                self._changed.notify()
 
 
 def history_if_turning(node: TaskgazeNode) -> HeadHistory | None:

@@ -9,11 +9,11 @@ from contextlib import suppress
 from functools import cache
 from threading import Thread
 
+from taskgaze.recording.layout import as_dict, pack
 from taskgaze.records import Gaze
 
 VARIABLE = "TASKGAZE_LIFELINE_FD"
 GRACE_S = 5.0  # a node that has not stopped by then is ended
-_SHOWN = ("stamp_s", "pan_rad", "tilt_rad", "winner", "reason")
 
 
 @cache
@@ -30,10 +30,9 @@ def tell(**news: object) -> bool:
 
 
 def tell_decision(gaze: Gaze) -> None:
-    """Send the parent what it shows of a decision."""
+    """Send the parent a decision to show."""
     if _line():
-        shown = {name: getattr(gaze, name) for name in _SHOWN}
-        tell(gaze={**shown, "bids": {name: float(bid) for name, bid in gaze.bids.items()}})
+        tell(gaze=pack(gaze, as_dict))
 
 
 def watch() -> None:

@@ -101,7 +101,7 @@ class LiveCamera:
     def _observe(
         self, stamp_s: float, capture: Capture | None, outside: list[Detection] | None = None
     ) -> None:
-        pose_rad = self._poses.at(stamp_s) if self._poses else self._rest_rad
+        pose_rad = self._poses.at(stamp_s, wait=outside is None) if self._poses else self._rest_rad
         self._pose_is_known = pose_rad is not None
         if pose_rad is None:
             return

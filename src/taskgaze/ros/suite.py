@@ -12,9 +12,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import Any
 
 from taskgaze.errors import TaskgazeError
+from taskgaze.recording.layout import unpack
 from taskgaze.records import Gaze
 from taskgaze.ros import lifeline
 from taskgaze.ros.installation import require_ros
@@ -63,7 +65,7 @@ class Suite:
         self._running.close()
 
     def decisions(self) -> Iterator[Gaze | None]:
-        """Yield each decision's look and bids, and None between them, until the run ends."""
+        """Yield each decision, and None between them, until the run ends."""
         with selectors.DefaultSelector() as selector:
             for process in self._processes:
                 selector.register(process.line, selectors.EVENT_READ, process)
@@ -74,9 +76,10 @@ class Suite:
                     if "error" in news:
                         raise TaskgazeError(news["error"])
                     if "gaze" in news:
-                        yield Gaze(**news["gaze"])
+                        yield unpack(Gaze, news["gaze"])
                     self.max_steps = news.get("max_steps", self.max_steps)
-                    self.summary = news.get("summary", self.summary)
+                    if "summary" in news:
+                        self.summary = vars(news["summary"])
 
     def _stop(self) -> None:
         for process in self._processes:
@@ -122,7 +125,9 @@ class _Process:
             how = f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
             raise TaskgazeError(f"The {self.name} node {how}, so the run was stopped.")
         *lines, self._unread = (self._unread + received).split(b"\n")
-        return [json.loads(line) for line in lines]
+        return [
+            vars(json.loads(line, object_hook=lambda d: SimpleNamespace(**d))) for line in lines
+        ]
 
     def finish(self, deadline_s: float) -> None:
         try:

@@ -79,8 +79,10 @@ class _DirectionMap:
             u_px, v_px = self._place(np.radians([angle_deg, angle_deg])).tolist()
             cv2.line(self._blank, (u_px, 0), (u_px, int(_SIZE_PX[1])), _GRID)
             cv2.line(self._blank, (0, v_px), (int(_SIZE_PX[0]), v_px), _GRID)
-            _write(self._blank, str(angle_deg), (u_px + 3, int(_SIZE_PX[1]) - 6), _FAINT)
-            _write(self._blank, str(angle_deg), (4, v_px - 4), _FAINT)
+            if 0 < u_px < _SIZE_PX[0] - 40:
+                _write(self._blank, str(angle_deg), (u_px + 3, int(_SIZE_PX[1]) - 6), _FAINT)
+            if v_px < _SIZE_PX[1] - 20:
+                _write(self._blank, str(angle_deg), (4, v_px - 4), _FAINT)
         _write(self._blank, "pan and tilt, in degrees", (470, 16), _FAINT)
 
     def draw(self, seen: Observation, gaze: Gaze, rgb: Image | None) -> Image:
