@@ -121,8 +121,8 @@ class Robot:
                 name = {"none": None, "kept": str(index), "renumbered": fresh}[arena.ids]
                 u_px, v_px = at_px[0] + errors_px[index][0], at_px[1] + errors_px[index][1]
                 detections.append(Detection(label=labels[index], id=name, u_px=u_px, v_px=v_px))
-        pose = {"pan_rad": self.pose_rad[0], "tilt_rad": self.pose_rad[1]}
-        return Observation(stamp_s=self.time_s, **pose, detections=detections, **fields)
+        fields["pan_rad"], fields["tilt_rad"] = self.pose_rad
+        return Observation(stamp_s=self.time_s, detections=detections, **fields)
 
     def obey(self, gaze: Gaze) -> Gaze:
         """Move on one frame. In the frames' own time, a late camera makes the commands late."""

@@ -11,6 +11,7 @@ from taskgaze.behaviours.protocols import Stakes
 from taskgaze.geometry.lens import Lens
 
 _LEAST_SD_RAD = 1e-4
+_DRIFT_M2_S = 0.2
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class GaussianStakes:
     memory_s: float = 2.5
     spread_rad_s: Array | float = 0.0
     due_s: Array | None = None
+
+    @property
+    def variance_m2(self) -> float | None:
+        """The mean variance of the things' places, if they drift as strolling people do."""
+        return _DRIFT_M2_S * float(self.unseen_s.mean()) if len(self.unseen_s) else None
 
     def aims_rad(self, ahead_s: float) -> Array:
         return (

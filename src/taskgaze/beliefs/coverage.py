@@ -58,9 +58,11 @@ class Coverage:
         shown = window(float(view.pan_rad), float(view.tilt_rad), *self._tangents)
         return sweep(self.aims_rad, self.prior, self.unseen_s, shown, dt_s, miss_chance)
 
-    def learn(self, found_rad: Array, dt_s: float) -> None:
-        """Shift the prior towards the tilts of (n, 4) sightings."""
+    def learn(self, found_rad: Array, dt_s: float, doubt: float = 0.0) -> None:
+        """Shift the prior towards the tilts of (n, 4) sightings, and flatten it by a share."""
         self.prior = _learn(self._found_rows, self.aims_rad, self._first_prior, found_rad, dt_s)
+        if doubt:
+            self.prior += doubt * ((self.prior > 0) / np.count_nonzero(self.prior) - self.prior)
 
     def _follow_base(self, yaw_rad: float) -> None:
         if self._yaw_rad is None:

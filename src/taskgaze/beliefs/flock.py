@@ -12,6 +12,7 @@ from taskgaze.jit import compiled
 
 Records = NDArray[np.void]
 _CARVED = 0.8  # with less of its path than this left, the Gaussian's mean is a poor guess
+_STILL = 0.12  # with more chance than this of being still, its velocity is mostly noise
 _ASTRAY_RAD2 = 1.0
 
 
@@ -119,12 +120,12 @@ def estimates(
         for axis in range(2):
             state, model = each["states"][axis, best[axis]], models[axis, best[axis]]
             x, _, xx, _, _ = wander.predict(state, model, each["unseen_s"])
-            result[index, axis] = each["anchor"][axis, 0] if each["still"] > 0.5 else x
+            result[index, axis] = each["anchor"][axis, 0] if each["still"] > _STILL else x
             result[index, 2 + axis] = xx
     densest = np.zeros(len(targets))
     for part, index in enumerate(owners):
         each = targets[index]
-        if each["kept"] < _CARVED and each["still"] <= 0.5:
+        if each["kept"] < _CARVED and each["still"] <= _STILL:
             radius_rad = max(1.5 * tolerance_rad, 0.7 * sqrt(result[index, 2]))
             mean = parts[part, cloud.PART_MEAN :]
             pan_rad, tilt_rad, mass = cloud.climb(each["cloud"], mean[0], mean[1], radius_rad)

@@ -25,6 +25,7 @@ _OCCLUSION_S = 0.7  # unseen for less than this, an object is taken to be hidden
 _STRAYS_PER_S = 0.015
 _OUT_OF_REACH_S = 8.0  # how long a prediction is trusted where no look can test it
 _SEARCH_S = 15.0  # how long one that may leave is thought to stay once it is astray
+_NOISE_SLACK = 5.0
 _STOPS_PER_S = 0.1
 _LEAST_REST_S, _LONGEST_REST_S = 1.5, 8.0  # what has stood for long is expected to stand for long
 
@@ -79,7 +80,11 @@ def sighted(
         shift, noise = x - anchor[axis, 0], model[wander.NOISE] ** 2 + doubt_rad2
         place = anchor[axis, 0] + fresh * shift
         variance = (1 - fresh) * (anchor[axis, 1] + fresh * shift**2) + fresh * xx
-        log_odds += wander.log_likelihood(found - place, variance + noise)
+        # The bank's steps in noise are coarse, and an underestimate must not pass for motion.
+        log_odds += max(
+            wander.log_likelihood(found - place, variance + noise),
+            wander.log_likelihood(found - place, variance + _NOISE_SLACK * noise),
+        )
         anchor[axis, 0] = place + (found - place) * variance / (variance + noise)
         anchor[axis, 1] = variance * noise / (variance + noise)
     target["still"] = 1 / (1 + exp(-min(max(log_odds, -30.0), 30.0)))

@@ -22,6 +22,7 @@ _GIVE_UP = 0.1  # the chance of being anywhere, below which an object is dropped
 _LEAVES_PER_S = 1 / 40
 _NEWCOMERS, _CLUTTER = 0.3, 0.02  # expected in the whole field, with no `count` and with one
 _SAME_ID = log(30)
+_DOUBT_POWER = 6
 _BLUR = 0.05  # of the image's width
 _EVIDENCE_MEMORY, _EVIDENCE_FLOOR = 600, -40.0  # in detections, and in nats
 
@@ -50,6 +51,7 @@ class Tracker:
         self._count, self._rng = count, rng
         self._hints: dict[str, int] = {}
         self._numbered = 0
+        self._search_luck = 1.0  # the chance that the search so far would have failed
         self._since_examined_s = 0.0
         self._blur_rad = _BLUR * lens.hfov_rad
         fovs_rad = lens.hfov_rad, lens.vfov_rad
@@ -61,6 +63,11 @@ class Tracker:
     def unfound(self) -> int:
         """How many of a known count have yet to be seen."""
         return max((self._count or 0) - len(self.targets), 0)
+
+    @property
+    def astray(self) -> float:
+        """How many are expected to be nowhere near a prediction, the unfound included."""
+        return self.unfound + float(self.targets["astray"].sum())
 
     def update(
         self,
@@ -78,8 +85,10 @@ class Tracker:
         else:
             missing, self._since_examined_s = miss_chance(self._since_examined_s), 0.0
         hiding = self.coverage.update(view, dt_s, missing, all_round)
-        if len(found_rad):
-            self.coverage.learn(found_rad, dt_s)
+        # The longer that a search fails, the more it doubts that things are at the usual tilts.
+        searching = self._count and self.astray > 0.5
+        self._search_luck = self._search_luck * hiding if searching else 1.0
+        self.coverage.learn(found_rad, dt_s, (1 - self._search_luck) ** _DOUBT_POWER)
         yaw_rad = view.odometry.yaw_rad
         found_rad = found_rad + np.array([yaw_rad, 0.0, 0.0, 0.0])
         matches = self._admit(self._associate(found_rad, ids, dt_s), len(found_rad))

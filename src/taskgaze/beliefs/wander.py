@@ -87,6 +87,8 @@ def log_likelihood(error_rad: float, variance_rad2: float) -> float:
 @compiled
 def p_beyond(tolerance_rad: float, pan_rad2: float, tilt_rad2: float) -> float:
     """Return the chance that an error with these variances is larger than the tolerance."""
-    roundness = sqrt(min(pan_rad2, tilt_rad2) / max(pan_rad2, tilt_rad2))
+    # The disc stands in as a square: as wide for a thin error, of equal area for a round one.
+    thin_rad2, wide_rad2 = min(pan_rad2, tilt_rad2), max(pan_rad2, tilt_rad2)
+    roundness = min(sqrt(thin_rad2 / min(wide_rad2, tolerance_rad**2)), 1.0)
     half = tolerance_rad * (1 - (1 - _SQUARE_FOR_DISC) * roundness)
     return 1 - erf(half / sqrt(2 * pan_rad2)) * erf(half / sqrt(2 * tilt_rad2))

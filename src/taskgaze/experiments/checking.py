@@ -11,7 +11,7 @@ import numpy as np
 from taskgaze.arbiters import ARBITERS, HeadModel, Look
 from taskgaze.arrays import Array
 from taskgaze.behaviours import Acts, Behaviour, GaussianStakes, Stakes
-from taskgaze.controller import configure_behaviours
+from taskgaze.controller import configure_arbiter, configure_behaviours
 from taskgaze.errors import TaskgazeError
 from taskgaze.geometry.view import View
 from taskgaze.heads import DRIVERS
@@ -33,7 +33,7 @@ class PlugInError(TaskgazeError):
 def check_settings(scenario: Scenario) -> list[str]:
     """Check the settings of every plug-in that a scenario names; return its behaviours' names."""
     names = list(configure_behaviours(scenario))
-    ARBITERS.configure(scenario.arbiter, "arbiter")
+    configure_arbiter(scenario, names)
     configure_routines(scenario.camera)
     DRIVERS.configure(scenario.head.driver, "head.driver")
     if scenario.world:

@@ -11,6 +11,7 @@ from taskgaze.arrays import Array
 
 _GLANCE = 0.8  # of the half-view: how far off centre a deadline's place is taken to be seen
 _MOST_DEADLINES = 8
+_CONFIRM_S = 0.4  # until a late frame shows that one was met, and the head turns to the next
 _OFF_CENTRE = 0.6  # of the half-view: a thing that a view this far off would miss needs centring
 _OUTWEIGHS = 0.5  # of everything else at stake now
 _SERVED = 0.5  # of its loss: a thing whose loss has not fallen to this has had no real look
@@ -30,7 +31,7 @@ def due_first(things: Things, rig: Array, pose_rad: Array) -> int | None:
         clock_s += float(np.abs(next_rad - pose_rad).max()) / rig[profile.TOP_SPEED]
         if clock_s >= things.due_s[thing]:
             return int(timed[0])
-        pose_rad = next_rad
+        pose_rad, clock_s = next_rad, clock_s + _CONFIRM_S
     return None
 
 

@@ -20,6 +20,7 @@ from taskgaze.robot import Context
 
 SHIPPED_POLICY = Path(__file__).with_name("watching.npz")
 _UNSTATED_LAG_S = 0.4  # the most that a head is believed to trail its commands, beyond `delay_s`
+_NEARLY_DUE_CROSSINGS = 1.0
 _DEADLINE_SHARE = 0.1  # of all else at stake: what a place that is nearly due weighs in a sweep
 
 
@@ -92,21 +93,19 @@ class Watching:
             winner, name = things.called(thing)
             reason = f"{name} needs a look of its own, at {things.loss[0, thing]:.2g} a second"
             return self._go(things.aims_rad[thing], winner, reason)
-        loss = self._with_deadlines_eased(things)
+        timed = things.due_s < np.inf
+        untimed = things.loss * ~timed
+        loss = untimed if untimed.any() else things.loss
         if (view_rad := self._rest.choose(things.aims_rad, loss, self._rig)) is not None:
             winner, name = things.called(int(loss[-1].argmax()))
-            return self._go(view_rad, winner, f"one view holds {name} and all else at stake")
+            return self._go(view_rad, winner, f"the view holds {name} and all else that matters")
+        if loss is not untimed:
+            winner, name = things.called(int(things.due_s.argmin()))
+            return self._go(motion[:2], winner, f"waiting until {name} is due")
+        # Errands keep the deadlines; a sweep need only take in such a place if it is passing.
+        nearly_due = 1 - things.due_s[timed] / (_NEARLY_DUE_CROSSINGS * self._crossing_s)
+        loss[:, timed] = _DEADLINE_SHARE * loss[-1].sum() * nearly_due.clip(0.0, 1.0)
         return self._sweep_on(things, loss, now_s)
-
-    def _with_deadlines_eased(self, things: Things) -> Array:
-        """Errands keep the deadlines; a sweep need only take in such a place if it is passing."""
-        if not (timed := things.due_s < np.inf).any():
-            return things.loss
-        loss = things.loss.copy()
-        left = things.due_s[timed] / self._crossing_s - profile.HORIZONS[:, None]
-        weight = _DEADLINE_SHARE * loss[-1, ~timed].sum() or 1.0
-        loss[:, timed] = weight * np.clip(1 - left / profile.HORIZONS[-1], 0.0, 1.0) ** 2
-        return loss
 
     def _go(self, goal_rad: Array, winner: str, reason: str) -> Look:
         motion = self._motion

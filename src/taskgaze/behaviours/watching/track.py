@@ -105,7 +105,7 @@ class TrackObjects:
         means_rad = self._reach.unwrapped(parts[:, PART_MEAN:PART_VELOCITY] - (self._yaw_rad, 0))
         velocity_rad_s, sd_rad = parts[:, PART_VELOCITY:PART_SD], parts[:, PART_SD:]
         unseen_s = targets["unseen_s"][owners]
-        astray = tracker.unfound + float(targets["astray"].sum())
+        astray = tracker.astray
         per_unseen_s = None
         if astray > WORTH_A_SEARCH:
             per_unseen_s = astray * cells.prior / (cells.prior @ cells.unseen_s + 1e-9)

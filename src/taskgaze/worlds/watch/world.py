@@ -51,9 +51,11 @@ class Watch:
     """
 
     Settings = WatchSettings
+    offers_every_look = True
 
     def __init__(self, settings: WatchSettings, context: Context, mode: Mode) -> None:
         self._settings, self._context, self._mode = settings, context, mode
+        self._all_round = mode.reveals_truth or mode.every_look
         self.period_s = 1 / context.camera.rate_hz
         self.max_steps = ceil(round(settings.duration_s / self.period_s, 6))
         self._cast = cast = Cast.of(context)
@@ -76,7 +78,7 @@ class Watch:
         self._gaze: Gaze | None = None
         self._entered_view = np.zeros(len(self._crowd), int)  # at which step; a detector's id
         self._eye: Eye | None = None
-        if mode.shown and not mode.reveals_truth:
+        if mode.shown and not self._all_round:
             from taskgaze.worlds.watch import eye
 
             if len(cast.kinds) <= eye.MAX_LABELS:
@@ -106,7 +108,7 @@ class Watch:
         tilt_rad = before.tilt_rad + part * (after.tilt_rad - before.tilt_rad)
         view = self._view(pan_rad, tilt_rad)
         seen = partial(Observation, stamp_s=stamp_s, pan_rad=pan_rad, tilt_rad=tilt_rad)
-        if self._mode.reveals_truth:
+        if self._all_round:
             return seen(detections=[], measurements=self._everyone(), all_round=True)
         if self._eye is None:
             return seen(detections=self._detect(view))
@@ -119,7 +121,11 @@ class Watch:
         found: dict[str, list[Measurement]] = {
             directions_key(k.label): [] for k in self._cast.kinds
         }
-        for person, aim_rad in zip(self._crowd, self._captured_rad[self._step], strict=True):
+        aims_rad = self._captured_rad[self._step]
+        if self._mode.every_look:
+            sd_rad = self._settings.noise_px / self._context.camera.lens.focal_px
+            aims_rad = self._context.rng.normal(aims_rad, sd_rad)
+        for person, aim_rad in zip(self._crowd, aims_rad, strict=True):
             if not np.isnan(aim_rad[0]):
                 found[directions_key(person.kind.label)].append(
                     Measurement(aim_rad.tolist(), _EXACT)
@@ -147,7 +153,7 @@ class Watch:
     def advance(self, command: Command) -> float:
         self._gaze, truth_rad = command.gaze, self._truth_rad[self._step]
         self._views.append(self._view(command.pan_rad, command.tilt_rad))
-        view = None if self._mode.reveals_truth else self._views[-1]
+        view = None if self._all_round else self._views[-1]
         return self._score.add(truth_rad, command.gaze.tracks, view)
 
     def totals(self) -> Mapping[str, float]:
