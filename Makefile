@@ -18,7 +18,7 @@ demo: $(UV)
 	@$(BIN)/taskgaze run walk
 
 setup: $(UV)
-	$(SYNC) --all-extras --group torch $(ROS_GROUP)
+	$(SYNC) --compile-bytecode --all-extras --group torch $(ROS_GROUP)
 	rm -rf .venv/lib/python3*/site-packages/*.egg-info
 	$(MAKE) --no-print-directory torch-$(TORCH)
 
