@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from taskgaze.arbiters import ARBITERS, HeadModel, Look
+from taskgaze.arbiters import ARBITERS, Arbiter, HeadModel, Look
 from taskgaze.arrays import Array
 from taskgaze.behaviours import BEHAVIOURS, Acts, Behaviour, Stakes, Tracks
 from taskgaze.behaviours.protocols import MAX_IMPORTANCE, Answers, bid
@@ -31,7 +31,7 @@ class GazeController:
         self.scenario = scenario
         self.context = scenario.context(seed, Stream.AGENT, episode)
         self._recipes = configure_behaviours(scenario)
-        self._arbiter_recipe = ARBITERS.configure(scenario.arbiter, "arbiter")
+        self._arbiter_recipe = configure_arbiter(scenario, self._recipes)
         self._importances: dict[str, float] = {
             name: recipe.settings.importance for name, recipe in self._recipes.items()
         }
@@ -141,6 +141,19 @@ def check_importances(changes: Mapping[str, float], names: Collection[str]) -> N
 
 def _total(values: list[Array]) -> Array:
     return sum(values[1:], values[0])
+
+
+def configure_arbiter(scenario: Scenario, behaviours: Collection[str]) -> Configured[Arbiter]:
+    """Check the arbiter's settings, and that any behaviours which they name exist."""
+    recipe = ARBITERS.configure(scenario.arbiter, "arbiter")
+    field, names = getattr(recipe.settings, "behaviours_named", ("", ()))
+    for name in names:
+        if name not in behaviours:
+            raise InputError(
+                locate(scenario.arbiter.file, "arbiter", field)
+                + f"unknown behaviour '{name}'. {suggest(name, behaviours)}"
+            )
+    return recipe
 
 
 def configure_behaviours(scenario: Scenario) -> dict[str, Configured[Behaviour]]:

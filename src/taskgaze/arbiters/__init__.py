@@ -10,11 +10,14 @@ ARBITERS: Registry[Arbiter] = Registry(
     "taskgaze.arbiters",
     {
         "fixed-priority": "taskgaze.arbiters.fixed_priority:FixedPriority",
+        "floor": "taskgaze.arbiters.floor:Floor",
         "lookahead": "taskgaze.arbiters.lookahead.arbiter:Lookahead",
         "most-to-gain": "taskgaze.arbiters.most_to_gain:MostToGain",
         "oracle": "taskgaze.arbiters.oracle:Oracle",
         "patrol": "taskgaze.arbiters.patrol:Patrol",
         "random": "taskgaze.arbiters.random:Random",
         "round-robin": "taskgaze.arbiters.round_robin:RoundRobin",
+        "schedule": "taskgaze.arbiters.schedule:Schedule",
+        "uncertainty": "taskgaze.arbiters.uncertainty:Uncertainty",
     },
 )

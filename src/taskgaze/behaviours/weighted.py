@@ -23,6 +23,11 @@ class WeightedStakes:
         """The time left in which each thing must be seen, where the stakes have deadlines."""
         return getattr(self.plain, "due_s", None)
 
+    @property
+    def variance_m2(self) -> float | None:
+        """How unsure the belief is, where the stakes say. Importance has no part in it."""
+        return getattr(self.plain, "variance_m2", None)
+
     def aims_rad(self, ahead_s: float) -> Array:
         return self.plain.aims_rad(ahead_s)
 

@@ -17,6 +17,9 @@ def compare(
         str, typer.Option(metavar="A,B", help="Names, or module:Class for your own.")
     ] = "most-to-gain,round-robin",
     episodes: Annotated[int, typer.Option(help="How many worlds each one meets.")] = 100,
+    regret: Annotated[
+        bool, typer.Option("--regret", help="Add the oracle and the floor, to measure regret.")
+    ] = False,
     seed: options.Seed = 0,
     assignments: options.Assignments = None,
     world: options.WorldName = None,
@@ -26,33 +29,34 @@ def compare(
 ) -> None:
     """Play several arbiters on the same worlds, and report their returns with intervals."""
     from taskgaze.experiments import comparison
-    from taskgaze.experiments.reports.comparison import comparison_page, comparison_table
+    from taskgaze.experiments.reports.comparison import (
+        comparison_page,
+        comparison_table,
+        regret_table,
+    )
     from taskgaze.files import OutFolder
+    from taskgaze.redaction import redact
     from taskgaze.scenario import load_scenario
 
     loaded = load_scenario(scenario, assignments or (), world)
     names = [name.strip() for name in arbiters.split(",") if name.strip()]
+    names += [name for name in comparison.REFERENCES if regret and name not in names]
     folder = OutFolder(out or Path("out", f"{Path(scenario).stem}-compare"), [_REPORT])
     with progress("Comparing", episodes) as advance:
         result = comparison.compare(loaded, names, episodes, seed, jobs=jobs, on_episode=advance)
 
-    of_the_world = [each for each in assignments or () if each.startswith("world.")]
-    details = ", ".join([f"{episodes:,} paired episodes", f"seed {seed}", *of_the_world])
+    changes = map(redact, assignments or ())
+    details = ", ".join([f"{episodes:,} paired episodes", f"seed {seed}", *changes])
     with folder.write(_REPORT) as scratch:
         page = comparison_page(result, f"Arbiters on {Path(scenario).name}", details)
         scratch.write_text(page, encoding="utf-8")
     report = folder.path / _REPORT
     if as_json:
-        figures = {
-            name: {
-                "mean": result.mean(name).mean,
-                "ci95": result.mean(name).ci95,
-                "returns": result.values(name).tolist(),
-                "totals": {key: result.mean(name, key).mean for key in result.counted},
-            }
-            for name in names
-        }
-        print_json({"arbiters": figures, "report": str(report)})
+        print_json({"arbiters": result.as_json(), "report": str(report)})
     else:
         print_table(*comparison_table(result))
+        headings, rows = regret_table(result)
+        if rows:
+            typer.echo()
+            print_table(headings, rows)
         typer.echo(f"Report: {report.resolve()}")

@@ -11,14 +11,16 @@ from time import perf_counter
 
 import numpy as np
 
-from taskgaze.arbiters import ARBITERS
 from taskgaze.arrays import Array
+from taskgaze.controller import configure_arbiter, configure_behaviours
 from taskgaze.errors import InputError
 from taskgaze.experiments.episode import LocalAgent, build_world, play
-from taskgaze.experiments.intervals import Estimate, mean_of
+from taskgaze.experiments.intervals import Estimate, mean_of, ratio_of
 from taskgaze.scenario import Scenario
 
 MAX_EPISODES = 1_000_000
+REFERENCES = ("oracle", "floor")  # regret is measured against these
+BASELINE = "most-to-gain"
 _WORTH_A_POOL_S = 5.0  # each worker takes a second or two to start
 _CHUNK_S = 0.5
 
@@ -42,6 +44,39 @@ class Comparison:
     def lead(self, arbiter: str, over: str, key: str = "return") -> Estimate:
         """Return the paired difference, from which the worlds' own variety cancels."""
         return mean_of(self.values(arbiter, key) - self.values(over, key))
+
+    def regret(self, arbiter: str, reference: str = "oracle") -> Estimate:
+        """Return what the arbiter loses to a reference on the same worlds."""
+        return self.lead(reference, arbiter)
+
+    def regret_ratio(self, arbiter: str, reference: str = "oracle") -> Estimate | None:
+        """Return its regret over most-to-gain's, or None unless that is clearly above 0."""
+        if BASELINE not in self.summaries or self.regret(BASELINE, reference).ci95[0] <= 0:
+            return None
+        best = self.values(reference)
+        return ratio_of(best - self.values(arbiter), best - self.values(BASELINE))
+
+    def as_json(self) -> dict[str, dict[str, object]]:
+        """Return each arbiter's figures, as `--json` prints them."""
+        counted = self.counted
+        return {
+            name: {
+                **self.mean(name).as_json(),
+                "returns": self.values(name).tolist(),
+                "totals": {key: self.mean(name, key).mean for key in counted},
+                "regret": {each: self._regret_as_json(name, each) for each in self.references},
+            }
+            for name in self.summaries
+        }
+
+    def _regret_as_json(self, arbiter: str, reference: str) -> dict[str, object]:
+        ratio = self.regret_ratio(arbiter, reference)
+        return {**self.regret(arbiter, reference).as_json(), "ratio": ratio and ratio.as_json()}
+
+    @property
+    def references(self) -> list[str]:
+        """Those of the oracle and the floor that played."""
+        return [name for name in REFERENCES if name in self.summaries]
 
     @property
     def ranking(self) -> list[str]:
@@ -74,7 +109,7 @@ def compare(
         raise InputError("--arbiters: name each once, such as most-to-gain,round-robin.")
     scenarios = [scenario.with_arbiter(name) for name in arbiters]
     for each in scenarios:
-        ARBITERS.configure(each.arbiter, "arbiter")
+        configure_arbiter(each, configure_behaviours(each))
     rows = []
     for row in _spread(partial(_play_all, scenarios, seed), episodes, jobs or os.cpu_count() or 1):
         rows.append(row)
@@ -82,12 +117,14 @@ def compare(
     return Comparison(dict(zip(arbiters, zip(*rows, strict=True), strict=True)))
 
 
+def summarise(scenario: Scenario, seed: int, episode: int) -> Summary:
+    """Play one episode unseen, and return its figures."""
+    with closing(build_world(scenario, seed, episode)) as world:
+        return play(world, LocalAgent(scenario, seed, episode)).summary()
+
+
 def _play_all(scenarios: Sequence[Scenario], seed: int, episode: int) -> list[Summary]:
-    summaries: list[Summary] = []
-    for scenario in scenarios:
-        with closing(build_world(scenario, seed, episode)) as world:
-            summaries.append(play(world, LocalAgent(scenario, seed, episode)).summary())
-    return summaries
+    return [summarise(scenario, seed, episode) for scenario in scenarios]
 
 
 def _spread(work: Callable[[int], list[Summary]], count: int, jobs: int) -> Iterator[list[Summary]]:

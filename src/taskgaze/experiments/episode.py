@@ -89,9 +89,12 @@ def build_world(scenario: Scenario, seed: int, episode: int = 0, *, shown: bool 
     """Build the scenario's world. It does not depend on the arbiter, so comparisons are paired."""
     if scenario.world is None:
         raise InputError("The file has no world section. Add one, or pass --world watch.")
-    needs_truth = getattr(ARBITERS.find(scenario.arbiter.type), "needs_truth", False)
+    arbiter, world = ARBITERS.find(scenario.arbiter.type), WORLDS.configure(scenario.world, "world")
+    every_look = getattr(arbiter, "needs_every_look", False)
+    if every_look and not getattr(world.factory, "offers_every_look", False):
+        raise InputError(f"The world {scenario.world.type} has no floor; compare with the oracle.")
     context = scenario.context(seed, Stream.WORLD, episode)
-    return WORLDS.configure(scenario.world, "world").build(context, Mode(shown, needs_truth))
+    return world.build(context, Mode(shown, getattr(arbiter, "needs_truth", False), every_look))
 
 
 def play(

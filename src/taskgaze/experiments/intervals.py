@@ -21,6 +21,10 @@ class Estimate:
         """The interval's low and high ends."""
         return self.mean - self.margin, self.mean + self.margin
 
+    def as_json(self) -> dict[str, object]:
+        """Return the mean and the interval, as `--json` prints them."""
+        return {"mean": self.mean, "ci95": self.ci95}
+
     def __format__(self, spec: str) -> str:
         return f"{self.mean:{spec}} ± {self.margin:{spec.lstrip('+')}}"
 

@@ -18,6 +18,7 @@ class Mode:
 
     shown: bool = False  # one episode for a person to watch, not one of many to be averaged
     reveals_truth: bool = False  # the agent is the oracle
+    every_look: bool = False  # the agent is the floor; only for worlds with `offers_every_look`
 
 
 @dataclass(frozen=True, slots=True)

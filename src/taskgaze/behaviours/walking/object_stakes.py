@@ -28,6 +28,7 @@ _REGION_OF_CELL = 3 * (CELLS_M[:, 0] > _NEAR_M) + np.digitize(
     np.arctan2(CELLS_M[:, 1], CELLS_M[:, 0]), [-_AHEAD_RAD, _AHEAD_RAD]
 )
 _MEMBERS = np.equal.outer(np.arange(len(_REGIONS)), _REGION_OF_CELL).astype(float)
+_IN_SIGHT = 1.0 * (np.hypot(*CELLS_M.T) < SIGHT_M)
 _TYPICAL_NOISE_M2 = np.eye(2) * 0.08**2
 
 
@@ -43,6 +44,14 @@ class ObjectStakes:
     def names(self) -> list[str]:
         label = self.behaviour.label
         return [f"{label} #{identity}" for identity in self.belief.tracks.ids] + _REGIONS
+
+    @property
+    def variance_m2(self) -> float:
+        """The mean variance of the objects' places, along one axis. An unseen one counts as 1 m²."""
+        known, ground = self.belief
+        of_tracks = known.p_real @ np.trace(known.covariances_m2, axis1=1, axis2=2) / 2
+        unknown = self.behaviour.worth.per_cell * (ground.ravel() @ _IN_SIGHT)
+        return float((of_tracks + unknown) / max(known.p_real.sum() + unknown, 1.0))
 
     def aims_rad(self, ahead_s: float) -> Array:
         later = self._later(ahead_s)
@@ -80,7 +89,8 @@ class ObjectStakes:
 
     @cached_property
     def _step_losses(self) -> tuple[Array, Array]:
-        return scatter.losses(self.belief, self.behaviour.worth, self.others_q)
+        worth = self.behaviour.worth
+        return scatter.losses(self.belief, worth, scatter.appraise(self.belief, worth), self.others_q)
 
     @cached_property
     def _loss_per_s(self) -> Array:

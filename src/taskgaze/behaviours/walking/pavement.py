@@ -110,6 +110,11 @@ class EdgeStakes:
     others_q: Array
     names = ("the pavement's edge",)
 
+    @property
+    def variance_m2(self) -> float:
+        """The variance of the edge's place."""
+        return _edge_variance_m2(self.lane)
+
     def aims_rad(self, ahead_s: float) -> Array:
         x_m, y_m, _ = _edge_ahead(self.behaviour.later(self.lane, ahead_s))
         drop_m = self.behaviour.context.head.height_m

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from matplotlib.axes import Axes
 
-from taskgaze.experiments.comparison import Comparison
+from taskgaze.experiments.comparison import BASELINE, Comparison
 from taskgaze.experiments.intervals import Estimate, ratio_of
 from taskgaze.experiments.reports.figures import draw
 from taskgaze.experiments.reports.page import render
@@ -29,6 +29,26 @@ def comparison_table(result: Comparison) -> tuple[list[str], list[list[str]]]:
     return ["arbiter", "return", "lead over the next", *map(heading, counted)], rows
 
 
+def regret_table(result: Comparison) -> tuple[list[str], list[list[str]]]:
+    """Return the headings and rows of regret against the oracle and the floor, if they played."""
+    columns: dict[str, list[str]] = {}
+    arbiters = [name for name in result.ranking if result.references[:1] != [name]]
+    for reference in result.references:
+        columns[f"regret against {reference}"] = [
+            "" if name == reference else f"{result.regret(name, reference):.2f}"
+            for name in arbiters
+        ]
+        if result.regret_ratio(BASELINE, reference):
+            columns[f"over {BASELINE}'s, against {reference}"] = [
+                ""
+                if name in (reference, BASELINE)
+                else f"{result.regret_ratio(name, reference):.2f}"
+                for name in arbiters
+            ]
+    rows = zip(arbiters, *columns.values(), strict=True) if columns else ()
+    return ["arbiter", *columns], [list(row) for row in rows]
+
+
 def comparison_page(result: Comparison, title: str, details: str) -> str:
     """Return the page."""
     ranking = result.ranking
@@ -44,6 +64,7 @@ def comparison_page(result: Comparison, title: str, details: str) -> str:
         leads=leads and draw(partial(_draw_estimates, leads, "return", True), 6, height_in),
         headings=headings,
         rows=rows,
+        regret=regret_table(result),
     )
 
 

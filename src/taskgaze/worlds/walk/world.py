@@ -14,12 +14,14 @@ from taskgaze.robot import Context
 from taskgaze.routines import Frame
 from taskgaze.routines.ground import SIGHT_M
 from taskgaze.worlds.protocols import Chart, Command, Mode, Step
+from taskgaze.worlds.walk.sight import EDGE_AHEAD_M, EDGE_SD, NEAR_SD_M, SD_PER_M
 from taskgaze.worlds.walk.street import Street
 from taskgaze.worlds.walk.walker import Walker
 
 LABELS = ("pavement", "obstacles", "litter")
 _SPARE_M = 1.0  # 100 steps cover 39 m of a 40 m pavement
 _START_TILT_RAD = -0.5
+_EDGE_NOISE = np.diag(EDGE_SD**2).tolist()
 _EXACT = (np.eye(3) * 1e-8).tolist()
 
 
@@ -35,6 +37,7 @@ class Walk(ABC):
 
     Settings = WalkSettings
     period_s = STEP_S
+    offers_every_look = True
 
     def __init__(self, settings: WalkSettings, context: Context, mode: Mode) -> None:
         self.context, self.mode, self.max_steps = context, mode, settings.steps
@@ -59,7 +62,14 @@ class Walk(ABC):
     def sense(self) -> Frame | Observation:
         if self.mode.reveals_truth:
             return self.observation({label: self._exact(label) for label in LABELS}, all_round=True)
-        return self.observation({}) if self._blocked[self.walker.steps] else self.look()
+        if self._blocked[self.walker.steps]:
+            return self.observation({})
+        return self.every_look() if self.mode.every_look and self.gaze else self.look()
+
+    def every_look(self) -> Observation:
+        """Return the floor's look: everything within sight, with the paper's noise."""
+        seen = {label: self.measure(label, behind_too=True) for label in LABELS}
+        return self.observation(seen, all_round=True)
 
     def advance(self, command: Command) -> float:
         self.gaze, self.head_rad = command.gaze, (command.pan_rad, command.tilt_rad)
@@ -118,8 +128,28 @@ class Walk(ABC):
         seen = complex(pose.to_base(np.asarray(place)))
         return seen.real, seen.imag, direction_rad + pi * on_the_left - pose.yaw_rad
 
+    def measure(self, label: str, *, behind_too: bool = False) -> list[Measurement]:
+        """Return one behaviour's things in the half-circle ahead, with the paper's noise."""
+        if label == "pavement":
+            return [self._measure_edge()]
+        places = [place for place in self.true_items(label) if behind_too or place.real >= 0]
+        return [self._measure_item(place) for place in places]
+
+    def _measure_item(self, place: complex) -> Measurement:
+        seen = place + _sd_m(abs(place)) * complex(*self.context.rng.standard_normal(2).tolist())
+        variance_m2 = _sd_m(abs(seen)) ** 2  # from the measured range: the true one stays hidden
+        return Measurement((seen.real, seen.imag), ((variance_m2, 0.0), (0.0, variance_m2)))
+
+    def _measure_edge(self) -> Measurement:
+        seen = self.true_edge(EDGE_AHEAD_M) + EDGE_SD * self.context.rng.standard_normal(3)
+        return Measurement(seen.tolist(), _EDGE_NOISE)
+
     def _exact(self, label: str) -> list[Measurement]:
         if label == "pavement":
             return [Measurement(self.true_edge(0.0), _EXACT)]
         exact = [row[:2] for row in _EXACT[:2]]
         return [Measurement((place.real, place.imag), exact) for place in self.true_items(label)]
+
+
+def _sd_m(range_m: float) -> float:
+    return NEAR_SD_M + SD_PER_M * range_m
