@@ -71,12 +71,7 @@ class PriorityMap:
         return self._valid(self.model.next_evidence(image, self._ego_motion.advance(image, view)))
 
     def _checked(self, rgb: ArrayLike) -> Image:
-        image, template = as_rgb(rgb), self.target.template
-        if template is not None and np.greater(template.shape, image.shape).any():
-            raise InputError(
-                f"The template ({template.shape[1]}×{template.shape[0]}) is larger than the image "
-                f"({image.shape[1]}×{image.shape[0]}); shrink it to about the size of the target."
-            )
+        require_smaller_template(self.target.template, image := as_rgb(rgb))
         return image
 
     def _valid(self, evidence: ArrayLike) -> Map:
@@ -116,6 +111,15 @@ def make_target(text: str | None, template: Template | None) -> Target:
     if isinstance(template, str | Path):
         template = read_image(template)
     return Target(text and " ".join(text.split()), None if template is None else as_rgb(template))
+
+
+def require_smaller_template(template: Image | None, image: Image) -> None:
+    """Refuse a template that could not be part of the image."""
+    if template is not None and np.greater(template.shape, image.shape).any():
+        raise InputError(
+            f"The template ({template.shape[1]}×{template.shape[0]}) is larger than the image "
+            f"({image.shape[1]}×{image.shape[0]}); shrink it to about the size of the target."
+        )
 
 
 def target_kinds(recipe: Configured[PriorityModel]) -> tuple[str, ...]:

@@ -71,11 +71,15 @@ class InhibitionOfReturn:
 
 
 def scanpath(
-    priority: Map, shape: tuple[int, ...], count: int, from_centre: bool = True
+    priority: Map,
+    shape: tuple[int, ...],
+    count: int,
+    from_centre: bool = True,
+    start_px: Array | None = None,
 ) -> list[Fixation]:
     """Return `count` fixations on an image of `shape`, for a map of any size.
 
-    The first is on the image's centre or, without `from_centre`, on the highest peak.
+    The first is at `start_px`, or else on the centre or, without `from_centre`, the highest peak.
     """
     grid = grid_of(shape, 160 * 120)
     height = float(priority.max())
@@ -87,7 +91,9 @@ def scanpath(
     radius = FOCUS_SHARE * sqrt(grid[0] * grid[1])
     network, inhibition = WinnerTakeAll(), InhibitionOfReturn(radius)
     place, time_s, fixations = (np.array(grid[::-1]) - 1) / 2, 0.0, []
-    if not from_centre:
+    if start_px is not None:
+        place = to_pixels(start_px, shape, grid)
+    elif not from_centre:
         place = cells.reshape(-1, 2)[drive.argmax()]
     for _ in range(count):
         inhibition.mark(place, time_s)
