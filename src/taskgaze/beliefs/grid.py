@@ -1,6 +1,5 @@
 """Reading between the nodes of a regular grid."""
 
-from taskgaze.arrays import Array
 from taskgaze.jit import compiled
 
 
@@ -13,10 +12,8 @@ def cell_of(position: float, nodes: int) -> tuple[int, float]:
 
 
 @compiled
-def bilinear(grid: Array, row: float, column: float) -> float:
-    """Interpolate a two-dimensional grid; past its border, the border's value holds."""
-    i, down = cell_of(row, grid.shape[0])
-    j, across = cell_of(column, grid.shape[1])
-    near: float = grid[i, j] + across * (grid[i, j + 1] - grid[i, j])
-    far: float = grid[i + 1, j] + across * (grid[i + 1, j + 1] - grid[i + 1, j])
+def blend(corners: tuple[float, float, float, float], down: float, across: float) -> float:
+    """Interpolate among a cell's corners, which are given row by row."""
+    near = corners[0] + across * (corners[1] - corners[0])
+    far = corners[2] + across * (corners[3] - corners[2])
     return near + down * (far - near)

@@ -24,6 +24,7 @@ from taskgaze.jit import compiled
 
 DISCOUNT = 0.9
 SHIPPED_VALUES = Path(__file__).with_name("values.npz")  # for the default noise and discount
+HOOK = lambda name, q: q.max(axis=0)
 _TRIES = 128  # of each action from each state
 _SETTLED = 1e-5
 
@@ -106,8 +107,10 @@ def learn(name: str, walk: WalkRules, discount: float, rng: np.random.Generator)
 
     axes = rows[0], columns[0], 1 / (rows[1] - rows[0]), 1 / (columns[1] - columns[0])
     q, change = np.zeros_like(reward), inf
-    while change > _SETTLED:
-        best = ValueTable(q.max(axis=0).reshape(1, len(rows), len(columns)), *axes)
+    for _ in range(120):
+        if change < _SETTLED:
+            break
+        best = ValueTable(HOOK(name, q).reshape(1, len(rows), len(columns)), *axes)
         onward = look_up(best, after.reshape(-1, 2)).reshape(goes_on.shape)
         future = np.einsum("ats,ats->as", goes_on, onward) / _TRIES
         before, q = q, still_there * (reward + discount * future)

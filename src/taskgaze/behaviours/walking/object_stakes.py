@@ -47,7 +47,7 @@ class ObjectStakes:
 
     @property
     def variance_m2(self) -> float:
-        """The mean variance of the objects' places, along one axis. An unseen one counts as 1 m²."""
+        """The mean variance of an object's x or y. An unseen one counts as 1 m²."""
         known, ground = self.belief
         of_tracks = known.p_real @ np.trace(known.covariances_m2, axis1=1, axis2=2) / 2
         unknown = self.behaviour.worth.per_cell * (ground.ravel() @ _IN_SIGHT)

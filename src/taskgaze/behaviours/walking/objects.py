@@ -9,10 +9,8 @@ from taskgaze.arrays import Array
 from taskgaze.behaviours.walking import scatter
 from taskgaze.behaviours.walking.ground_track import ground_track
 from taskgaze.behaviours.walking.object_stakes import ObjectStakes
-from taskgaze.behaviours.walking.rules import HALF_WIDTH_M
-from taskgaze.behaviours.walking.scatter import Scatter, ScatterValues
+from taskgaze.behaviours.walking.scatter import Scatter
 from taskgaze.behaviours.walking.steering import Steering, SteeringSettings
-from taskgaze.behaviours.walking.values import look_up
 from taskgaze.beliefs.ground import tracks, unseen
 from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.geometry.footprint import EVERYWHERE, footprint
@@ -36,8 +34,7 @@ class GroundObjects(Steering[Scatter]):
 
     def __init__(self, settings: ObjectSettings, context: Context) -> None:
         super().__init__(settings, context, Scatter(tracks.no_tracks(0), unseen.all_unseen()))
-        per_cell = self.rules.items_per_m / (2 * HALF_WIDTH_M) * unseen.CELL_M**2
-        self.worth = ScatterValues(self.table, look_up(self.table, unseen.CELLS_M), per_cell)
+        self.worth = scatter.scatter_values(self.table, self.rules.items_per_m)
         self.p_detect = settings.p_detect
         self.drop_m = context.head.height_m - self.centre_height_m
         self._sightings = 0
@@ -69,7 +66,7 @@ class GroundObjects(Steering[Scatter]):
         return Scatter(known, unseen.clear(belief.unseen, *look))
 
     def values(self, belief: Scatter) -> Array:
-        return scatter.expected_q(belief, self.worth)
+        return scatter.appraise(belief, self.worth).mean_q
 
     def stakes(self, others_q: Array | None) -> ObjectStakes:
         rest = np.zeros(len(self.actions)) if others_q is None else others_q

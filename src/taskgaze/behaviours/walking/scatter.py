@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from taskgaze.arrays import Array
-from taskgaze.behaviours.walking.loss import expected_values, gaussian_loss, poisson_loss
+from taskgaze.behaviours.walking import loss
+from taskgaze.behaviours.walking.rules import HALF_WIDTH_M
 from taskgaze.behaviours.walking.values import ValueTable, look_up
 from taskgaze.beliefs.ground import tracks as ground_tracks
 from taskgaze.beliefs.ground import unseen as unseen_ground
 from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.beliefs.ground.tracks import GroundTracks
-from taskgaze.beliefs.quadrature import spread_points
+from taskgaze.beliefs.quadrature import WEIGHTS, spread_points
 from taskgaze.jit import compiled
 
 
@@ -33,6 +34,19 @@ class ScatterValues(NamedTuple):
     per_cell: float
 
 
+class Appraisal(NamedTuple):
+    """Each action's expected value, and its values at each track's quadrature points."""
+
+    mean_q: Array
+    track_q: Array  # (tracks, points, actions)
+
+
+def scatter_values(table: ValueTable, items_per_m: float) -> ScatterValues:
+    """Prepare a Q-function for a pavement with that many objects a metre."""
+    per_cell = items_per_m / (2 * HALF_WIDTH_M) * unseen_ground.CELL_M**2
+    return ScatterValues(table, look_up(table, unseen_ground.CELLS_M), per_cell)
+
+
 @compiled
 def predict(scatter: Scatter, stride: Stride) -> Scatter:
     """Carry the belief through a stride."""
@@ -41,28 +55,35 @@ def predict(scatter: Scatter, stride: Stride) -> Scatter:
 
 
 @compiled
-def expected_q(scatter: Scatter, values: ScatterValues) -> Array:
-    """Return each action's expected value."""
-    total = np.zeros(values.cell_q.shape[1])
-    for cell, share in enumerate(scatter.unseen.flat):
-        for action in range(len(total)):
-            total[action] += share * values.per_cell * values.cell_q[cell, action]
-    for i, p_real in enumerate(scatter.tracks.p_real):
-        total += p_real * expected_values(_values_at_points(scatter.tracks, i, values.table))
-    return total
+def appraise(scatter: Scatter, values: ScatterValues) -> Appraisal:
+    """Read the Q-function under a belief."""
+    _, p_real, means_m, covariances_m2 = scatter.tracks
+    mean_q = values.per_cell * loss.weighted_sum(values.cell_q, scatter.unseen.ravel())
+    track_q = np.empty((len(p_real), len(WEIGHTS), len(mean_q)))
+    for i in range(len(p_real)):
+        track_q[i] = look_up(values.table, spread_points(means_m[i], covariances_m2[i]))
+        mean_q += p_real[i] * loss.expected_values(track_q[i])
+    return Appraisal(mean_q, track_q)
 
 
 @compiled
-def losses(scatter: Scatter, values: ScatterValues, others_q: Array) -> tuple[Array, Array]:
+def losses(
+    scatter: Scatter, values: ScatterValues, appraisal: Appraisal, others_q: Array
+) -> tuple[Array, Array]:
     """Return equation 2, for one step, for each track and for each cell."""
-    total = others_q + expected_q(scatter, values)
+    total = others_q + appraisal.mean_q
     of_tracks = np.empty(len(scatter.tracks.ids))
     for i, p_real in enumerate(scatter.tracks.p_real):
-        q = _values_at_points(scatter.tracks, i, values.table)
-        of_tracks[i] = gaussian_loss(q, p_real, total)
-    return of_tracks, poisson_loss(values.cell_q, scatter.unseen.ravel() * values.per_cell, total)
+        of_tracks[i] = loss.gaussian_loss(appraisal.track_q[i], p_real, total)
+    counts = scatter.unseen.ravel() * values.per_cell
+    return of_tracks, loss.poisson_loss(values.cell_q, counts, total)
 
 
 @compiled
-def _values_at_points(tracks: GroundTracks, i: int, table: ValueTable) -> Array:
-    return look_up(table, spread_points(tracks.means_m[i], tracks.covariances_m2[i]))
+def value_covariances(scatter: Scatter, values: ScatterValues, appraisal: Appraisal) -> Array:
+    """Return the covariance of the actions' values: first the tracks' share, then the unseen's."""
+    covariances = np.zeros((2, len(appraisal.mean_q), len(appraisal.mean_q)))
+    for i, p_real in enumerate(scatter.tracks.p_real):
+        covariances[0] += loss.gaussian_covariance(appraisal.track_q[i], p_real)
+    covariances[1] = values.per_cell * loss.weighted_squares(values.cell_q, scatter.unseen.ravel())
+    return covariances

@@ -9,7 +9,7 @@ import numpy as np
 
 from taskgaze.arrays import Array
 from taskgaze.behaviours.walking.rules import ACTIONS
-from taskgaze.beliefs.grid import bilinear
+from taskgaze.beliefs.grid import blend, cell_of
 from taskgaze.errors import InputError
 from taskgaze.jit import compiled
 
@@ -30,11 +30,13 @@ class ValueTable(NamedTuple):
 def look_up(table: ValueTable, states: Array) -> Array:
     """Return the (k, actions) values of (k, 2) states."""
     values = np.empty((len(states), len(table.q)))
-    for action, grid in enumerate(table.q):
-        for k in range(len(states)):
-            row = (states[k, 0] - table.first_row) * table.rows_per_unit
-            column = (states[k, 1] - table.first_column) * table.columns_per_unit
-            values[k, action] = bilinear(grid, row, column)
+    q = table.q
+    for k in range(len(states)):
+        i, down = cell_of((states[k, 0] - table.first_row) * table.rows_per_unit, q.shape[1])
+        j, across = cell_of((states[k, 1] - table.first_column) * table.columns_per_unit, q.shape[2])
+        for a in range(len(q)):
+            corners = q[a, i, j], q[a, i, j + 1], q[a, i + 1, j], q[a, i + 1, j + 1]
+            values[k, a] = blend(corners, down, across)
     return values
 
 

@@ -9,7 +9,7 @@ from math import cos, sin, sqrt
 import numpy as np
 
 from taskgaze.arrays import Array
-from taskgaze.beliefs.grid import bilinear
+from taskgaze.beliefs.grid import blend, cell_of
 from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.geometry.footprint import covers
 from taskgaze.jit import compiled
@@ -35,8 +35,10 @@ def predict(unseen: Array, stride: Stride) -> Array:
         for row in range(len(AHEAD_M)):
             for column in range(len(LEFT_M)):
                 x, y = AHEAD_M[row] + stride.forward_m, LEFT_M[column] + stride.left_m
-                before = bilinear(unseen, c * x - s * y, s * x + c * y - LEFT_M[0] / CELL_M)
-                after[row, column] += before / 2
+                i, down = cell_of(c * x - s * y, len(AHEAD_M))
+                j, across = cell_of(s * x + c * y - LEFT_M[0] / CELL_M, len(LEFT_M))
+                corners = unseen[i, j], unseen[i, j + 1], unseen[i + 1, j], unseen[i + 1, j + 1]
+                after[row, column] += blend(corners, down, across) / 2
     return after
 
 
