@@ -75,7 +75,8 @@ class GlidingHead:
 class CameraOnHead:
     """A camera on a `GlidingHead`, whose frames arrive `delay_s` after their capture."""
 
-    def __init__(self, wall, delay_s, mounting=((1, 0), (0, 1))):
+    def __init__(self, wall, delay_s, mounting=((1, 0), (0, 1)), period_s=1 / 30):
+        self.period_s = period_s
         self.wall, self.delay_s, self.mounting = wall, delay_s, np.array(mounting)
         self.driver = GlidingHead()
         self.moves, self.fault = self.driver.moves, None
@@ -89,7 +90,7 @@ class CameraOnHead:
     def read(self):
         if self.fault:
             raise self.fault
-        due_s = time.monotonic() + 1 / 30
+        due_s = time.monotonic() + self.period_s
         rgb = self.wall.view(*np.degrees(self.mounting @ self.driver.pose_at(due_s - self.delay_s)))
         time.sleep(max(due_s - time.monotonic(), 0))
         return rgb

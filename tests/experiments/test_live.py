@@ -82,6 +82,13 @@ def test_the_head_holds_while_the_camera_is_unplugged_and_resumes():
         until(robot, lambda: rig.moves[-1][1] > held + 0.02)
 
 
+def test_a_slow_camera_does_not_stop_the_head_between_its_frames():
+    rig = CameraOnHead(Wall(), 0.0, period_s=0.4)
+    with robot_on(rig, [FAR_DOOR], speed_deg_s=10) as robot:
+        made = until(robot, lambda: degrees(rig.moves[-1][1]) > 15)
+    assert len(made) < 15 / (10 * 0.2)  # the decisions needed if each goal lapsed
+
+
 def test_a_slow_detector_does_not_stop_the_head_but_a_hung_one_does():
     rig = CameraOnHead(Wall(), 0.0)
     with robot_on(rig, [FAR_DOOR], f"{__name__}:SlowRoutine", speed_deg_s=10) as robot:

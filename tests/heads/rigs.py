@@ -45,10 +45,11 @@ MAKES = {  # the device, its wire or baud rate, and the driver's settings
 
 def wait_for(condition, meanwhile=lambda: None, timeout_s=60):
     deadline_s = time.monotonic() + timeout_s
-    while not condition():
+    while not (result := condition()):
         assert time.monotonic() < deadline_s, "the condition never held"
         meanwhile()
         time.sleep(0.005)
+    return result
 
 
 def near(*angles_deg):

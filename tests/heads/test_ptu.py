@@ -43,3 +43,20 @@ def test_a_unit_that_has_not_homed_is_refused(plug_in):
     rig.device.limits["P"] = (0, 0)
     with pytest.raises(HeadError, match="has not found its limits"):
         rig.opened()
+
+
+def test_a_lost_digit_at_the_start_does_not_move_the_unit(plug_in):
+    rig = plug_in("ptu")
+    rig.turn_by_hand(60, 0)
+    receive, spoilt = rig.device.receive, []
+
+    def lose_a_digit_once(data):
+        replies = receive(data)
+        if data == b"PP " and not spoilt:
+            spoilt.append(replies := [replies[0].replace(b"1", b"", 1)])
+        return replies
+
+    rig.device.receive = lose_a_digit_once
+    rig.opened()
+    assert spoilt == [[b"* 167\r\n"]]
+    assert rig.device.motors[0].goal == 1167

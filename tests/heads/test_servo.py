@@ -18,6 +18,7 @@ class Bench:
     def __init__(self, speed_deg_s=1000.0):
         self.now_s, self.speed_deg_s, self.fault = 0.0, speed_deg_s, None
         self.pose, self.commands = np.zeros(2), [(0.0, 0.0)]
+        self.misreadings = []
         self.servo = HeadServo(HEAD, MountedHead(HEAD, self), clock=lambda: self.now_s)
         self.servo.connect()
 
@@ -30,7 +31,7 @@ class Bench:
     def read(self):
         if self.fault:
             raise self.fault
-        return tuple(self.pose)
+        return self.misreadings.pop() if self.misreadings else tuple(self.pose)
 
     def move(self, pan_rad, tilt_rad):
         self.commands.append((pan_rad, tilt_rad))
@@ -76,6 +77,18 @@ def test_wild_goals_never_reach_the_driver():
         bench.run(2.5, goal)
     assert all(HEAD.clamp(*command) == command for command in bench.commands)
     assert bench.commands[-1] == (radians(-120), radians(45))
+
+
+def test_a_spoilt_reading_is_neither_a_pose_nor_a_place_to_hold():
+    bench = Bench()
+    bench.misreadings.append((1.5, 0.0))
+    assert bench.servo.connect() == (0, 0)
+    bench.run(0.3, (0.1, 0.0))
+    for _ in range(20):  # through the moment at which the goal lapses
+        bench.misreadings.append((-1.5, 0.0))
+        bench.run(TICK_S)
+        assert bench.servo.pose_rad == (0.1, 0.0)
+    assert bench.commands[-1] == (0.1, 0.0)
 
 
 def test_a_blocked_head_is_reported_and_the_report_clears():

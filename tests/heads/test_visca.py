@@ -1,3 +1,5 @@
+import socket
+from contextlib import ExitStack, closing
 from math import radians
 
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 
 from taskgaze.heads import HeadError
 from taskgaze.heads import visca_packets as packets
+from taskgaze.heads.links import open_link
 from tests.heads.rigs import in_degrees, near, wait_for
 
 
@@ -73,3 +76,16 @@ def test_by_default_a_look_to_the_left_is_a_negative_count(plug_in):
     head = rig.opened()
     head.move(radians(10), 0)
     wait_for(lambda: rig.device.motors[0].position == -144, head.read)
+
+
+def test_two_sony_cameras_share_the_port_that_they_answer_to(plug_in):
+    rigs = [plug_in("visca-udp") for _ in range(2)]
+    rigs[1].turn_by_hand(10, 0)
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        reply_port = probe.getsockname()[1]
+    with ExitStack() as stack:
+        links = [stack.enter_context(closing(open_link(r.wire.port, 0, reply_port))) for r in rigs]
+        for link, pan in zip(links, (0, 144), strict=True):
+            link.write(packets.POSITION_INQUIRY)
+            assert packets.position_in(wait_for(link.read)[1:-1]).pan == pan

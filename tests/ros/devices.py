@@ -9,10 +9,13 @@ import numpy as np
 from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
+from vision_msgs.msg import Detection2D, ObjectHypothesisWithPose
 
 from taskgaze.ros.images import image_message
 from taskgaze.ros.messages import header, stamp_of
 from tests.ros.rig import BEST_EFFORT
+
+FIXED = {"pan_limits_deg": [0, 0], "tilt_limits_deg": [0, 0]}
 
 
 def robot(camera=(), head=(), behaviours=None):
@@ -42,6 +45,16 @@ def ball_picture(size_px, ball_rad, pose_rad):
         centre_16ths = [round(16 * each) for each in centre]
         cv2.circle(rgb, centre_16ths, 16 * width // 30, (220, 0, 0), -1, shift=4)
     return rgb
+
+
+def box(u_px, v_px, scores, hint=""):
+    found = Detection2D(id=hint)
+    found.bbox.center.position.x, found.bbox.center.position.y = u_px, v_px
+    found.bbox.size_x, found.bbox.size_y = 40.0, 80.0
+    for class_id, score in scores.items():
+        found.results.append(result := ObjectHypothesisWithPose())
+        result.hypothesis.class_id, result.hypothesis.score = class_id, score
+    return found
 
 
 class BallCamera:

@@ -68,6 +68,12 @@ def test_the_delivered_size_allows_for_cropping_and_binning():
     assert CASES["cropped and binned"][0].size_px == (500, 400)
 
 
+def test_images_of_another_shape_than_the_calibrations_are_refused():
+    calibration = Calibration(camera_info(LENS, header(0)), LENS)
+    with pytest.raises(CameraError, match="320 × 180, but its camera_info is for 320 × 240"):
+        calibration.straighten(np.zeros((180, 320, 3), np.uint8))
+
+
 def test_an_ideal_lens_costs_nothing():
     rgb = np.zeros((240, 320, 3), np.uint8)
     assert Calibration(camera_info(LENS, header(0)), LENS).straighten(rgb) is rgb

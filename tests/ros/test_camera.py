@@ -12,7 +12,7 @@ import pytest
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image, JointState
 from taskgaze_msgs.msg import Gaze, Observation
-from vision_msgs.msg import Detection2D, Detection2DArray, ObjectHypothesisWithPose
+from vision_msgs.msg import Detection2DArray
 
 from taskgaze.experiments.reports.video import VideoWriter
 from taskgaze.geometry.lens import Lens
@@ -21,10 +21,9 @@ from taskgaze.recording.reader import Recording
 from taskgaze.ros.calibration import camera_info
 from taskgaze.ros.images import image_message, rgb_of
 from taskgaze.ros.messages import header
-from tests.ros.devices import ball_picture, robot
+from tests.ros.devices import FIXED, ball_picture, box, robot
 from tests.ros.rig import wait_for
 
-FIXED = {"pan_limits_deg": [0, 0], "tilt_limits_deg": [0, 0]}
 BALL_RAD = (radians(15), 0.0)
 BALL_U_PX = 79.5 - 80 * np.tan(BALL_RAD[0]) / np.tan(radians(30))
 
@@ -53,16 +52,6 @@ def test_a_compressed_topic_is_found_and_its_calibration_applied(rig):
     wait_for(lambda: ball_is_at(BALL_U_PX + 10))
     state["jpeg"] = b"not a picture"
     assert rig.wait_until_says("camera", "is not a JPEG") == Level.ERROR
-
-
-def box(u_px, v_px, scores, hint=""):
-    found = Detection2D(id=hint)
-    found.bbox.center.position.x, found.bbox.center.position.y = u_px, v_px
-    found.bbox.size_x, found.bbox.size_y = 40.0, 80.0
-    for class_id, score in scores.items():
-        found.results.append(result := ObjectHypothesisWithPose())
-        result.hypothesis.class_id, result.hypothesis.score = class_id, score
-    return found
 
 
 def test_a_slow_outside_detector_gives_observations_and_keeps_the_goal_alive(rig):

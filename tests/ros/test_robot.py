@@ -206,6 +206,27 @@ def test_an_unplugged_camera_is_named_and_the_head_holds_until_it_returns(runnin
     assert rig.wait_until_says("head", "Following") == Level.OK
 
 
+def test_nothing_but_reports_leaves_the_namespace_so_two_robots_cannot_meet(running):
+    node, namespace = running.rig.node, running.rig.namespace
+    names = {
+        name
+        for kind in ("publisher", "subscriber", "service")
+        for each in running.processes
+        for name, _ in getattr(node, f"get_{kind}_names_and_types_by_node")(each, namespace)
+    }
+    assert f"{namespace}/gaze" in names
+    outside = {name for name in names if not name.startswith(f"{namespace}/")}
+    assert outside <= {"/diagnostics", "/parameter_events", "/rosout"}
+
+
+def test_a_killed_camera_node_leaves_the_head_holding_until_it_returns(running):
+    running.rig.stop("camera", signal.SIGKILL)
+    running.rig.wait_until_says("gaze_controller", "No observations")
+    running.rig.wait_until_says("head", "Holding")
+    running.start("camera")
+    running.rig.wait_until_says("head", "Following")
+
+
 def test_a_killed_head_is_named_and_all_resumes_when_it_returns(running):
     running.rig.stop("head", signal.SIGKILL)
     running.rig.wait_until_says("camera", "The head's pose does not arrive")

@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import isclose
 from threading import Condition, Event, Thread
 
 import cv2
 import numpy as np
 
 from taskgaze.arrays import Image
+from taskgaze.cameras.arrivals import Arrivals
 from taskgaze.cameras.protocols import CameraError, CameraSource
 from taskgaze.cameras.sources import make_source
 from taskgaze.health import Health, Level
@@ -16,8 +18,6 @@ from taskgaze.redaction import redact
 from taskgaze.robot import CameraSettings
 
 RETRY_S = 0.5
-SILENT_PERIODS = 3  # this many frames missed, and at least SILENT_S, is a silent camera
-SILENT_S = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +28,17 @@ class Capture:
     stamp_s: float
 
 
+def same_shape(size_px: tuple[int, int], other_px: tuple[int, int]) -> bool:
+    """Return whether one width and height is the other, scaled."""
+    return isclose(size_px[0] * other_px[1], size_px[1] * other_px[0], rel_tol=0.01)
+
+
 def fit(rgb: Image, camera: CameraSettings) -> Image:
     """Scale an image to the file's size. Another shape would bend every angle, so is refused."""
     height_px, width_px = rgb.shape[:2]
     if (width_px, height_px) == (size_px := (camera.width_px, camera.height_px)):
         return rgb
-    if abs(height_px * camera.width_px / (width_px * camera.height_px) - 1) > 0.01:
+    if not same_shape((width_px, height_px), size_px):
         raise CameraError(
             f"The camera's images are {width_px} × {height_px}, but the file says "
             f"{camera.width_px} × {camera.height_px}. Set camera.width_px and camera.height_px "
@@ -47,7 +52,7 @@ class CameraFeed:
 
     Attributes:
         ended: A video file has played to its end.
-        arrived_s: When the newest frame arrived, by `clock`; None before the first.
+        arrivals: When frames have come, by `clock`.
     """
 
     def __init__(
@@ -59,7 +64,7 @@ class CameraFeed:
     ) -> None:
         """`on_frame` is called by the feed's thread as each frame arrives, taken or not."""
         self.ended = False
-        self.arrived_s: float | None = None
+        self.arrivals = Arrivals(camera.rate_hz, clock)
         self._camera, self._clock, self._on_frame = camera, clock, on_frame
         self._source = source or make_source(camera)
         self._newest: Capture | None = None
@@ -74,11 +79,9 @@ class CameraFeed:
             return Health(Level.WARN, "The video has ended.")
         if failure := self._failure:
             return Health(Level.ERROR, failure)
-        if self.arrived_s is None:
+        if self.arrivals.arrived_s is None:
             return Health(Level.WARN, "Connecting to the camera.")
-        if self._clock() - self.arrived_s > max(SILENT_S, SILENT_PERIODS / self._camera.rate_hz):
-            return Health(Level.ERROR, "The camera has stopped sending frames. Check its cable.")
-        return Health(Level.OK, "Receiving frames.")
+        return self.arrivals.health_given("The camera has stopped sending frames. Check its cable.")
 
     def take(self, timeout_s: float) -> Capture | None:
         """Return the newest frame that has not been taken, waiting at most so long for one."""
@@ -89,7 +92,7 @@ class CameraFeed:
 
     def wait_until_working(self) -> None:
         """Wait for the first frame, raising `CameraError` at a failure instead of retrying."""
-        while self.arrived_s is None:
+        while self.arrivals.arrived_s is None:
             if self._failure or self.ended:
                 raise CameraError(self._failure or "The video holds no frames.")
             time.sleep(0.005)
@@ -123,6 +126,7 @@ class CameraFeed:
                 return
             capture = Capture(fit(rgb, self._camera), arrived_s - self._camera.delay_s)
             with self._changed:
-                self._newest, self.arrived_s, self._failure = capture, arrived_s, None
+                self.arrivals.note_arrival()
+                self._newest, self._failure = capture, None
                 self._changed.notify_all()
             self._on_frame()

@@ -9,6 +9,7 @@ from math import inf
 
 from taskgaze.cameras import CameraFeed, CameraSource, Capture, turns_with_head
 from taskgaze.controller import GazeController
+from taskgaze.experiments.warm_up import warm_up
 from taskgaze.heads.mount import MountedHead
 from taskgaze.heads.servo import HeadServo
 from taskgaze.health import Health
@@ -49,6 +50,7 @@ class LiveRobot:
         self._feed = CameraFeed(camera, source, on_frame=self._repeat_goal)
         self._servo = HeadServo(head, mounted)
         self._controller = GazeController(scenario, seed)
+        warm_up(scenario)
         self._perception = Perception(context := scenario.context(seed, Stream.AGENT))
         if context.labels and not camera.detector:
             _log.warning("camera.detector is not set, so no %s will be seen.", context.labels[0])
@@ -98,13 +100,17 @@ class LiveRobot:
             return None
         frame = Frame(capture.rgb, capture.stamp_s, *pose_rad)
         gaze = self._controller.step(seen := self._perception.observe(frame))
-        now_s = time.monotonic()
-        if now_s - (self._feed.arrived_s or -inf) < self._hold_after_s:  # the camera still works
-            self._servo.set_goal(gaze.pan_rad, gaze.tilt_rad)
+        now_s, arrivals = time.monotonic(), self._feed.arrivals
+        if arrivals.any_within(max(self._hold_after_s, arrivals.patience_s)):  # it still works
+            self._follow(gaze)
         self._goal = gaze, now_s + 2 * (now_s - started_s)
         return Decision(frame, seen, gaze)
 
     def _repeat_goal(self) -> None:
         """Keep the head going through a slow detector, but not if it or the camera stops."""
         if (goal := self._goal) and time.monotonic() < goal[1]:
-            self._servo.set_goal(goal[0].pan_rad, goal[0].tilt_rad)
+            self._follow(goal[0])
+
+    def _follow(self, gaze: Gaze) -> None:
+        """A slow camera's goal lasts until its next frame is late."""
+        self._servo.set_goal(gaze.pan_rad, gaze.tilt_rad, self._feed.arrivals.patience_s)

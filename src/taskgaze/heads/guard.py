@@ -42,13 +42,16 @@ class Guard:
         self._tilt = _Axis(tilt_rad, tilt_limits_rad, self._head)
         self._time_s = self._deadline_s = inf
 
-    def set_goal(self, pan_rad: float, tilt_rad: float, now_s: float) -> bool:
-        """Head for the nearest pose within the limits. Return False if it is not finite."""
+    def set_goal(self, pan_rad: float, tilt_rad: float, now_s: float, for_s: float = 0.0) -> bool:
+        """Head for the nearest pose within the limits. Return False if it is not finite.
+
+        The goal lapses after `hold_after_s`, or after `for_s` if that is longer.
+        """
         if not (isfinite(pan_rad) and isfinite(tilt_rad) and isfinite(now_s)):
             return False
         self.advance(now_s)
         self._pan.goal, self._tilt.goal = self._head.clamp(pan_rad, tilt_rad)
-        self._deadline_s = now_s + self._head.hold_after_s
+        self._deadline_s = now_s + max(self._head.hold_after_s, for_s)
         return True
 
     def hold(self) -> None:

@@ -88,6 +88,8 @@ class _SocketLink:
             if is_tcp:
                 self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             elif udp_reply_port:
+                # Several cameras can share the port: each socket hears only its own.
+                self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
                 self._socket.bind(("", udp_reply_port))
             self._socket.connect((address.hostname, address.port))
         except OSError as error:

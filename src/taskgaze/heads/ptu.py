@@ -2,6 +2,7 @@
 
 import re
 from math import radians
+from statistics import median
 from typing import NamedTuple
 
 from pydantic import Field
@@ -57,12 +58,14 @@ class PtuHead(LinkedHead):
             self._exchange(f"{axis.letter}P{steps}", _DONE)
 
     def _prepare(self, letter: str) -> _Axis:
-        arcsec, lowest, highest, slowest, fastest = (self._ask(letter + each) for each in "RNXLU")
+        arcsec, lowest, highest, slowest, fastest = (
+            self._ask_thrice(letter + each) for each in "RNXLU"
+        )
         if arcsec <= 0 or lowest >= highest:
             raise HeadError("The PTU has not found its limits. Send it R, which moves both axes.")
         axis = _Axis(letter, radians(arcsec / 3600), int(lowest), int(highest))
         steps_s = min(max(self._top_speed_rad_s / axis.rad_per_step, slowest), fastest)
-        self._exchange(f"{letter}P{self._ask(f'{letter}P'):.0f}", _DONE)  # ends any earlier move
+        self._exchange(f"{letter}P{self._ask_thrice(f'{letter}P'):.0f}", _DONE)  # ends any move
         self._exchange(f"{letter}S{steps_s:.0f}", _DONE)
         return axis
 
@@ -72,6 +75,10 @@ class PtuHead(LinkedHead):
 
     def _ask(self, command: str) -> float:
         return float(self._exchange(command, _NUMBER)[1])
+
+    def _ask_thrice(self, command: str) -> float:
+        """Replies have no checksum, so a digit can be lost unnoticed."""
+        return median(self._ask(command) for _ in range(3))
 
     def _exchange(self, command: str, expected: re.Pattern[str]) -> re.Match[str]:
         """Send a command and return its answer, skipping banners, echoes and stale replies."""

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from math import dist, inf, radians
+from statistics import median
 from threading import Event, Lock, Thread
 
 from taskgaze.geometry.pose_history import PoseHistory
@@ -51,16 +52,16 @@ class HeadServo:
         self._mounted = mounted or MountedHead(head)
         self._guard, self._guard_lock = Guard(head), Lock()
         self._sent_rad = self._last_moved_rad = (0.0, 0.0)
-        self._retry_s = self._last_fine_s = -inf
+        self._retry_s = self._last_fine_s = self._read_s = -inf
         self._had_goal = self._was_holding = self._stuck = False
         self._stopping = Event()
         self._thread = Thread(target=self._run, name="head", daemon=True)
 
-    def set_goal(self, pan_rad: float, tilt_rad: float) -> bool:
-        """Give a goal, from any thread; it lapses unless repeated. False if it is not finite."""
+    def set_goal(self, pan_rad: float, tilt_rad: float, for_s: float = 0.0) -> bool:
+        """Give the guard a goal, from any thread. It lapses unless it is repeated."""
         with self._guard_lock:
             self._had_goal = True
-            return self._guard.set_goal(pan_rad, tilt_rad, self._clock())
+            return self._guard.set_goal(pan_rad, tilt_rad, self._clock(), for_s)
 
     def connect(self) -> tuple[float, float]:
         """Open the head now, raising `HeadError` if that fails. Otherwise the loop does it."""
@@ -109,12 +110,22 @@ class HeadServo:
 
     def _read(self) -> tuple[float, float]:
         asked_s = self._clock()
-        self.pose_rad = pose_rad = self._mounted.read()
+        pose_rad = self._mounted.read()
+        if not self._could_have_reached(pose_rad):
+            asked_s = self._clock()
+            readings = pose_rad, self._mounted.read(), self._mounted.read()
+            pose_rad = median(each[0] for each in readings), median(each[1] for each in readings)
+        self.pose_rad, self._read_s = pose_rad, asked_s
         stamp_s = (asked_s + self._clock()) / 2
         self.poses.add(stamp_s, *pose_rad)
         if self._on_pose:
             self._on_pose(stamp_s, *pose_rad)
         return pose_rad
+
+    def _could_have_reached(self, pose_rad: tuple[float, float]) -> bool:
+        """Some replies have no checksum, and a spoilt one must not become the pose to hold."""
+        reach_rad = MOVED_RAD + 2 * self._head.max_speed_rad_s * (self._clock() - self._read_s)
+        return self.pose_rad is not None and dist(pose_rad, self.pose_rad) <= reach_rad
 
     def _follow(self, pose_rad: tuple[float, float]) -> None:
         with self._guard_lock:

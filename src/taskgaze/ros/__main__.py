@@ -1,5 +1,6 @@
 """Starting one node: `python -m taskgaze.ros NODE [--ros-args ...]`."""
 
+import gc
 import os
 import signal
 import sys
@@ -46,6 +47,7 @@ def _run(name: str) -> None:
         stack.callback(node.destroy_node)
         with node.resources:
             node.start()
+            gc.freeze()  # a full collection over the libraries would hold up several frames
             node.run()
 
 

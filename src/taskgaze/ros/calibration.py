@@ -9,6 +9,7 @@ from sensor_msgs.msg import CameraInfo
 
 from taskgaze.arrays import Array, Image
 from taskgaze.cameras import CameraError
+from taskgaze.cameras.feed import same_shape
 from taskgaze.geometry.lens import Lens
 
 _MODELS = ("", "plumb_bob", "rational_polynomial", "equidistant")
@@ -91,6 +92,11 @@ class Calibration:
         return scaled
 
     def _make_maps(self, size_px: tuple[int, int]) -> Any:
+        if not same_shape(size_px, self.size_px):
+            raise CameraError(
+                "The camera's images are {} × {}, but its camera_info is for {} × {}. "
+                "Calibrate it at the size in use.".format(*size_px, *self.size_px)
+            )
         make = cv2.fisheye.initUndistortRectifyMap if self._fisheye else cv2.initUndistortRectifyMap
         wanted_px = self._lens.width_px, self._lens.height_px
         matrix = self._scaled(size_px)

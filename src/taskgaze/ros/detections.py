@@ -9,16 +9,19 @@ from taskgaze.errors import MissingExtraError
 from taskgaze.geometry.lens import Lens
 from taskgaze.health import Health
 from taskgaze.records import Detection
-from taskgaze.ros.arrivals import Arrivals
 from taskgaze.ros.calibration import Calibration
-from taskgaze.ros.matched import MatchedSubscription
 from taskgaze.ros.node import TaskgazeNode
-from taskgaze.ros.topic_feed import CalibrationTopic, captured_s
+from taskgaze.ros.stamped_topic import StampedTopic
+from taskgaze.ros.topic_feed import CalibrationTopic
 from taskgaze.routines.outside import OutsideSettings
 
 
-class DetectionTopic(Arrivals):
-    """Listens to an outside detector, which copies each image's stamp to its answer."""
+class DetectionTopic:
+    """Listens to an outside detector, which copies each image's stamp to its answer.
+
+    Attributes:
+        arrivals: When its answers have come.
+    """
 
     def __init__(
         self,
@@ -35,26 +38,21 @@ class DetectionTopic(Arrivals):
             raise MissingExtraError(
                 "An outside detector needs vision_msgs: apt install ros-$ROS_DISTRO-vision-msgs"
             ) from error
-        super().__init__(node.scenario.camera.rate_hz)
         lens = node.scenario.camera.lens
 
-        def receive(message: Any) -> None:
-            self.note_arrival()
+        def receive(message: Any, stamp_s: float) -> None:
             known = calibration.latest if calibration else None
             size_px = image_size_px() or (
                 known.size_px if known else (lens.width_px, lens.height_px)
             )
-            callback(
-                captured_s(node, message), detections_of(message, settings, lens, size_px, known)
-            )
+            callback(stamp_s, detections_of(message, settings, lens, size_px, known))
 
-        self._source = MatchedSubscription(node, [settings.topic], [Detection2DArray], receive)
+        self.arrivals = StampedTopic(node, [settings.topic], [Detection2DArray], receive)
 
     @property
     def health(self) -> Health:
         """Whether detections are arriving, or why not."""
-        cause = self._source.fault or f"Nothing arrives on {self._source.name}."
-        return self.health_given(f"{cause} Check the detector.")
+        return self.arrivals.health_of("detections", "Check the detector.")
 
 
 def detections_of(

@@ -14,7 +14,7 @@ class DeviceFeed(CameraFeed):
 
     def __init__(self, node: TaskgazeNode) -> None:
         super().__init__(camera := node.scenario.camera)
-        self.period_s, self.size_px = 1 / camera.rate_hz, (camera.width_px, camera.height_px)
+        self.size_px = camera.width_px, camera.height_px
         self._node = node
         self._image_out = node.create_publisher(Image, "image_raw", NEWEST_OUT)
         self._info_out = node.create_publisher(CameraInfo, "camera_info", NEWEST_OUT)

@@ -2,25 +2,10 @@
 
 import time
 from threading import Lock
-from typing import Protocol
 
+from taskgaze.cameras.arrivals import LONGEST_S, Arrivals
 from taskgaze.records import Observation
 from taskgaze.ros.node import TaskgazeNode
-
-_LATE = 1.25  # a source is alive until its next frame is this many periods late
-_LONGEST_S = 2.0  # a detector that takes longer than this has hung
-
-
-class Source(Protocol):
-    """Whatever frames or detections arrive from."""
-
-    @property
-    def arrived_s(self) -> float | None:
-        """When the newest arrived, on the steady clock."""
-
-    @property
-    def period_s(self) -> float:
-        """The usual time between two."""
 
 
 class KeepAlive:
@@ -30,7 +15,7 @@ class KeepAlive:
     silent, so an unplugged camera still holds the head at once.
     """
 
-    def __init__(self, node: TaskgazeNode, source: Source | None) -> None:
+    def __init__(self, node: TaskgazeNode, source: Arrivals) -> None:
         self._publish, self._source = node.sender(Observation, "observation"), source
         self._node, self._quiet_s = node, node.scenario.head.hold_after_s / 2
         self._last: tuple[Observation, float] | None = None
@@ -49,9 +34,7 @@ class KeepAlive:
 
     def _repeat(self) -> None:
         with self._lock:
-            if not (self._last and self._source and self._source.arrived_s):
-                return
-            (seen, sent_s), now_s = self._last, time.monotonic()
-            is_alive = now_s - self._source.arrived_s < _LATE * self._source.period_s
-            if is_alive and self._quiet_s < now_s - sent_s < _LONGEST_S:
-                self._publish(seen)
+            if self._last and self._source.any_within(self._source.patience_s):
+                seen, sent_s = self._last
+                if self._quiet_s < time.monotonic() - sent_s < LONGEST_S:
+                    self._publish(seen)

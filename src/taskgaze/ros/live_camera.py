@@ -50,7 +50,8 @@ class LiveCamera:
                 node, outside, calibration, self._image_size_px, self._observe_outside
             )
         self._recent: deque[Capture] = deque(maxlen=_KEPT_FRAMES)
-        self._sender, self._previews = KeepAlive(node, self._feed or self._outside), Previews(node)
+        self._parts = [part for part in (self._feed, self._outside) if part]
+        self._sender, self._previews = KeepAlive(node, self._parts[0].arrivals), Previews(node)
         self._pose_is_known, self._count, self._age_s = True, 0, 0.0
 
     def run(self) -> None:
@@ -63,7 +64,7 @@ class LiveCamera:
 
     def health(self) -> Health:
         """Return the first cause of trouble along the way from the lens to the observation."""
-        parts = [part.health for part in (self._feed, self._outside) if part]
+        parts = [part.health for part in self._parts]
         if self._poses and not self._pose_is_known:
             parts.append(
                 Health(Level.ERROR if self._count else Level.WARN, self._poses.why_unknown())

@@ -48,7 +48,7 @@ class TaskgazeNode(Node):  # type: ignore[misc]
         self.parameters = Parameters(self)
         declare = self.parameters.declare
         file = declare("file", "", "The robot or scenario file, or a built-in scenario's name.")
-        assignments = declare("set", [""], "Changes to the file, each as KEY=VALUE.")
+        assignments = self.parameters.declare_masked("set", "Changes to the file, as KEY=VALUE.")
         world = declare("world", "", "Simulate the file's robot in this world.")
         arbiter = declare("arbiter", "", "Overrides the file's arbiter.")
         self.seed = declare("seed", 0, "The same seed gives the same result.", low=0)

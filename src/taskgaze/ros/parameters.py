@@ -13,6 +13,7 @@ from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 
 from taskgaze.errors import InputError, TaskgazeError
+from taskgaze.redaction import MASK
 
 Value = TypeVar("Value")
 _HIGHEST = 2**63 - 1
@@ -50,6 +51,17 @@ class Parameters:
         if on_change:
             self._on_change[name] = on_change
         return value
+
+    def declare_masked(self, name: str, description: str) -> list[str]:
+        """Return a list of KEY=VALUE. Other nodes and bags see the keys, but never a password."""
+        given = self._node._parameter_overrides.get(name)
+        texts = given.value if given else [""]
+        if not (isinstance(texts, list) and all(isinstance(each, str) for each in texts)):
+            raise InputError(f"Parameter {name}: give a list of texts, such as [KEY=VALUE].")
+        descriptor = ParameterDescriptor(description=description, read_only=True)
+        shown = [each and f"{each.partition('=')[0]}={MASK}" for each in texts]
+        self._node.declare_parameter(name, shown, descriptor, ignore_override=True)
+        return texts
 
     def _apply(self, changes: Sequence[Any]) -> SetParametersResult:
         try:

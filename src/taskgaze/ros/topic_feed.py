@@ -8,19 +8,12 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from taskgaze.cameras import CameraError, Capture, fit
 from taskgaze.health import Health
-from taskgaze.ros.arrivals import Arrivals
 from taskgaze.ros.calibration import Calibration
 from taskgaze.ros.images import rgb_of
-from taskgaze.ros.matched import MatchedSubscription
-from taskgaze.ros.messages import stamp_of
 from taskgaze.ros.node import NEWEST_IN, TaskgazeNode
+from taskgaze.ros.stamped_topic import StampedTopic
 
 _OTHER_FOV = 0.15  # a calibrated field of view this far from the file's, as a share, is a mistake
-
-
-def captured_s(node: TaskgazeNode, message: Any) -> float:
-    """Return a message's stamp or, where its publisher sets none, its arrival less `delay_s`."""
-    return stamp_of(message) or node.now_s() - node.scenario.camera.delay_s
 
 
 class CalibrationTopic:
@@ -53,31 +46,31 @@ class CalibrationTopic:
             )
 
 
-class TopicFeed(Arrivals):
+class TopicFeed:
     """Keeps the newest image, as `CameraFeed` does. Only those that are taken get decoded.
 
     Attributes:
+        arrivals: When images have come.
         size_px: The width and height in which the last one was published.
     """
 
     ended = False
 
     def __init__(self, node: TaskgazeNode, topic: str, calibration: CalibrationTopic) -> None:
-        super().__init__(node.scenario.camera.rate_hz)
         self.size_px: tuple[int, int] | None = None
-        self._node, self._camera, self._calibration = node, node.scenario.camera, calibration
+        self._camera, self._calibration = node.scenario.camera, calibration
         self._newest: tuple[Any, float] | None = None
         self._changed = Condition()
         topics = [topic, f"{node.resolve_topic_name(topic)}/compressed"]
-        self._source = MatchedSubscription(node, topics, [Image, CompressedImage], self._receive)
+        self.arrivals = StampedTopic(node, topics, [Image, CompressedImage], self._receive)
 
     @property
     def health(self) -> Health:
         """Whether images are arriving, or why not."""
-        cause = self._source.fault or f"No images arrive on {self._source.name}."
-        may_be_lost = self._source.is_best_effort and not self._source.fault
+        source = self.arrivals.subscription
+        may_be_lost = source.is_best_effort and not source.fault
         more = " If it is sending, raise net.core.rmem_max: see docs/ros.md." * may_be_lost
-        return self.health_given(f"{cause} Check the camera.{more}")
+        return self.arrivals.health_of("images", f"Check the camera.{more}")
 
     def take(self, timeout_s: float) -> Capture | None:
         """Return the newest image not yet taken, as the file's lens sees it, at its ROS time."""
@@ -94,8 +87,7 @@ class TopicFeed(Arrivals):
     def pass_on(self, capture: Capture) -> None:
         """Do nothing: other nodes can read the topic themselves."""
 
-    def _receive(self, message: Any) -> None:
+    def _receive(self, message: Any, stamp_s: float) -> None:
         with self._changed:
-            self._newest = message, captured_s(self._node, message)
-            self.note_arrival()
+            self._newest = message, stamp_s
             self._changed.notify()

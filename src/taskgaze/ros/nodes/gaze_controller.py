@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from taskgaze.cameras import Arrivals
 from taskgaze.controller import GazeController
+from taskgaze.experiments.warm_up import warm_up
 from taskgaze.health import Health
 from taskgaze.records import Gaze, Observation
 from taskgaze.ros import lifeline
-from taskgaze.ros.arrivals import Arrivals
+from taskgaze.ros.find import FindServer
 from taskgaze.ros.histories import BaseHistory
 from taskgaze.ros.importances import Importances
 from taskgaze.ros.interfaces import Peaks, TrackArray
@@ -27,12 +29,15 @@ class GazeControllerNode(TaskgazeNode):
 
     def start(self) -> None:
         self._controller = GazeController(self.scenario, self.seed, self.episode)
+        if not self.lockstep:
+            warm_up(self.scenario)
         self._send_gaze = self.sender(Gaze, "gaze")
         self._send_tracks = self.sender(TrackArray, "tracks", only_if_heard=True)
         self._markers, self._recorder = Markers(self), start_recording(self)
         self._importances = Importances(self, self._controller.importances)
         self._base = None if self.lockstep else BaseHistory(self)  # a tick has its own, exact
         self._look_at = LookAtServer(self, self._base)
+        self._find = FindServer(self)
         self._arrivals, self._step_s = Arrivals(self.scenario.camera.rate_hz), 0.0
         self._gaze: Gaze | None = None
         # Fields of the next observation, from nodes other than the camera.
@@ -64,6 +69,7 @@ class GazeControllerNode(TaskgazeNode):
             seen,
             importances={**seen.importances, **self._importances.take_changes()},
             requests=[*seen.requests, *self._look_at.requests(seen)],
+            searches=[*seen.searches, *self._find.searches()],
         )
         self._gaze = gaze = self._controller.step(seen)
         self._send_gaze(gaze)
@@ -71,6 +77,7 @@ class GazeControllerNode(TaskgazeNode):
         if self._recorder:
             self._recorder.add(seen, gaze)
         self._look_at.report(gaze.requests)
+        self._find.report(gaze.searches)
         self._send_tracks(TrackArray(gaze.stamp_s, gaze.tracks))
         self._markers.show(gaze)
         lifeline.tell_decision(gaze)
