@@ -3,5 +3,6 @@
 from taskgaze.errors import needs_extra
 
 with needs_extra("learned", "A learned map"):
+    import safetensors  # noqa: F401
+    import tokenizers  # noqa: F401
     import torch  # noqa: F401
-    import transformers  # noqa: F401

@@ -7,18 +7,13 @@ from typing import cast
 
 import numpy as np
 import torch
-from transformers import AutoTokenizer, OwlViTForObjectDetection
+from torch.nn import functional
 
 from taskgaze.arrays import Image
 from taskgaze.priority.grids import Map, Shape, cell_centres
-from taskgaze.priority.learned.pretrained import (
-    DEFAULT_DETECTOR,
-    load_network,
-    model_folder,
-    network_input,
-)
-
-_MEAN, _SD = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
+from taskgaze.priority.learned.clip import EPSILON, ImageEncoder, TextEncoder
+from taskgaze.priority.learned.pretrained import DEFAULT_DETECTOR
+from taskgaze.priority.learned.transformer import open_checkpoint
 
 
 @dataclass(frozen=True)
@@ -29,11 +24,13 @@ class Boxes:
         centres: (n, 2) x and y, from 0 to 1 across and down the image.
         sizes: (n, 2) widths and heights, as shares of the image's.
         chances: (queries, n) the chance that each box holds each thing asked for.
+        embeddings: (n, d) unit vectors that say what each box holds.
     """
 
     centres: Map
     sizes: Map
     chances: Map
+    embeddings: Map
 
     def highest(self, scores: Map, grid: Shape) -> Map:
         """Give each cell the highest score of the boxes that cover it."""
@@ -60,37 +57,43 @@ class Boxes:
 
 
 class Detector:
-    """The network with its tokenizer. Words are encoded once, and each image once for all words."""
+    """The whole network. Words are encoded once, and each image once for all words."""
 
     def __init__(self, source: str) -> None:
-        self._network = load_network(OwlViTForObjectDetection, source)
-        self._tokenizer = AutoTokenizer.from_pretrained(model_folder(source))
-        self._queries = lru_cache(maxsize=16)(self._encode)
+        with open_checkpoint(source, "owlvit") as stored:
+            self._see, self._read = ImageEncoder(stored), lru_cache(256)(TextEncoder(stored))
+            self._norm = stored.norm("layer_norm", EPSILON)
+            self._box_layers = [stored.linear(f"box_head.dense{n}") for n in range(3)]
+            self._describe = stored.linear("class_head.dense0")
+            self._calibrate = stored.linear("class_head.logit_shift", "class_head.logit_scale")
 
     def detect(self, rgb: Image, texts: Sequence[str]) -> Boxes:
         """Score every box against each of the texts."""
-        patches = self._patches(rgb)
-        tokens = patches.flatten(1, 2)
-        boxes = self._network.box_predictor(tokens, patches)[0].float().cpu().numpy()
-        logits = self._network.class_predictor(tokens, self._queries(tuple(texts)))[0][0]
-        return Boxes(boxes[:, :2], boxes[:, 2:], logits.float().sigmoid().T.cpu().numpy())
+        tokens = self._see(rgb)
+        patches = self._norm(tokens[1:] * tokens[:1])
+        boxes, embeddings = self._boxes(patches), _unit(self._describe(patches))
+        shift, scale = self._calibrate(patches).float().cpu().T
+        logits = torch.tensor(self.encode(texts) @ embeddings.T) + shift
+        chances = (logits * (functional.elu(scale) + 1)).sigmoid().numpy()
+        return Boxes(boxes[:, :2], boxes[:, 2:], chances, embeddings)
 
-    def _patches(self, rgb: Image) -> torch.Tensor:
-        side_px = self._network.config.vision_config.image_size
-        pixels = network_input(self._network, rgb, (side_px, side_px), _MEAN, _SD)
-        return self._network.image_embedder(pixels)[0]
+    def encode(self, texts: Sequence[str]) -> Map:
+        """Return a unit vector for each text, in the space of the boxes' embeddings."""
+        return _unit(torch.stack([self._read(text) for text in texts]))
 
-    def _encode(self, texts: tuple[str, ...]) -> torch.Tensor:
-        length = self._network.config.text_config.max_position_embeddings
-        tokens = self._tokenizer(
-            list(texts),
-            padding="max_length",
-            max_length=length,
-            truncation=True,
-            return_tensors="pt",
-        ).to(self._network.device)
-        model = self._network.owlvit
-        return model.text_projection(model.text_model(**tokens).pooler_output)[None]
+    def _boxes(self, patches: torch.Tensor) -> Map:
+        """Each box starts at its patch's lower right corner, and of that patch's size."""
+        first, second, last = self._box_layers
+        offsets = last(functional.gelu(second(functional.gelu(first(patches))))).float().cpu()
+        side = self._see.patches_a_side
+        corners = torch.cartesian_prod(*[torch.arange(1, side + 1) / side] * 2).flip(1)
+        starts = torch.cat([corners, torch.full_like(corners, 1 / side)], dim=1)
+        logits = offsets + torch.log((starts + 1e-4) / (1 - starts + 1e-4))
+        return cast(Map, logits.sigmoid().numpy())
+
+
+def _unit(vectors: torch.Tensor) -> Map:
+    return cast(Map, functional.normalize(vectors.float()).cpu().numpy())
 
 
 def load_detector(source: str = DEFAULT_DETECTOR) -> Detector:

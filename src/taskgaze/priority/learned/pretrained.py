@@ -7,7 +7,6 @@ from typing import Any
 import torch
 from huggingface_hub import snapshot_download, try_to_load_from_cache
 from safetensors import SafetensorError
-from transformers.utils import logging as transformers_logging
 
 from taskgaze.arrays import Image
 from taskgaze.errors import InputError
@@ -52,6 +51,8 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
 
 def load_network(architecture: Any, source: str, **config: object) -> Any:
     """Load a transformers class from safetensors, frozen and ready to run."""
+    from transformers.utils import logging as transformers_logging  # slow, and seldom needed
+
     folder, device = model_folder(source), best_device()
     verbosity = transformers_logging.get_verbosity()
     transformers_logging.set_verbosity_error()  # it would list each layer that is left out
@@ -70,8 +71,8 @@ def load_network(architecture: Any, source: str, **config: object) -> Any:
 
 
 def network_input(
-    network: Any, rgb: Image, shape: Shape, mean: Sequence[float], sd: Sequence[float]
+    like: Any, rgb: Image, shape: Shape, mean: Sequence[float], sd: Sequence[float]
 ) -> torch.Tensor:
-    """Resize and standardise an image into a batch of one, as `network` stores its numbers."""
+    """Resize and standardise an image into a batch of one, stored `like` a network or a tensor."""
     pixels = (torch.tensor(resize(rgb, shape)) / 255 - torch.tensor(mean)) / torch.tensor(sd)
-    return pixels.permute(2, 0, 1)[None].to(network.device, network.dtype)
+    return pixels.permute(2, 0, 1)[None].to(like.device, like.dtype)
