@@ -56,13 +56,13 @@ class Comparison:
         best = self.values(reference)
         return ratio_of(best - self.values(arbiter), best - self.values(BASELINE))
 
-    def as_json(self) -> dict[str, dict[str, object]]:
+    def as_json(self, *, returns: bool = True) -> dict[str, dict[str, object]]:
         """Return each arbiter's figures, as `--json` prints them."""
         counted = self.counted
         return {
             name: {
                 **self.mean(name).as_json(),
-                "returns": self.values(name).tolist(),
+                **({"returns": self.values(name).tolist()} if returns else {}),
                 "totals": {key: self.mean(name, key).mean for key in counted},
                 "regret": {each: self._regret_as_json(name, each) for each in self.references},
             }

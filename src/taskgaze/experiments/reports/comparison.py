@@ -1,6 +1,6 @@
 """The page for a comparison: Ballard and Hayhoe's figure 3C, and the table behind it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -30,23 +30,27 @@ def comparison_table(result: Comparison) -> tuple[list[str], list[list[str]]]:
 
 
 def regret_table(result: Comparison) -> tuple[list[str], list[list[str]]]:
-    """Return the headings and rows of regret against the oracle and the floor, if they played."""
-    columns: dict[str, list[str]] = {}
-    arbiters = [name for name in result.ranking if result.references[:1] != [name]]
-    for reference in result.references:
+    """Return the headings and rows of regret; no rows unless the oracle or the floor played."""
+    arbiters = [name for name in result.ranking if name not in result.references[:1]]
+    columns = regret_columns(result, arbiters)
+    rows = zip(arbiters, *columns.values(), strict=True) if columns else ()
+    return ["arbiter", *columns], [list(row) for row in rows]
+
+
+def regret_columns(result: Comparison, arbiters: Sequence[str]) -> dict[str, list[str]]:
+    """Return, by heading, the arbiters' regrets against each reference that played."""
+    columns = {}
+    for place, reference in enumerate(result.references):
+        above = result.references[: place + 1]
         columns[f"regret against {reference}"] = [
-            "" if name == reference else f"{result.regret(name, reference):.2f}"
-            for name in arbiters
+            "" if name in above else f"{result.regret(name, reference):.2f}" for name in arbiters
         ]
         if result.regret_ratio(BASELINE, reference):
             columns[f"over {BASELINE}'s, against {reference}"] = [
-                ""
-                if name in (reference, BASELINE)
-                else f"{result.regret_ratio(name, reference):.2f}"
+                "" if name in (*above, BASELINE) else f"{result.regret_ratio(name, reference):.2f}"
                 for name in arbiters
             ]
-    rows = zip(arbiters, *columns.values(), strict=True) if columns else ()
-    return ["arbiter", *columns], [list(row) for row in rows]
+    return columns
 
 
 def comparison_page(result: Comparison, title: str, details: str) -> str:
@@ -60,17 +64,18 @@ def comparison_page(result: Comparison, title: str, details: str) -> str:
         "comparison.html",
         title=title,
         details=details,
-        means=draw(partial(_draw_estimates, per_step, "mean reward a step", False), 6, height_in),
-        leads=leads and draw(partial(_draw_estimates, leads, "return", True), 6, height_in),
+        means=draw(partial(draw_estimates, per_step, "mean reward a step", False), 6, height_in),
+        leads=leads and draw(partial(draw_estimates, leads, "return", True), 6, height_in),
         headings=headings,
         rows=rows,
         regret=regret_table(result),
     )
 
 
-def _draw_estimates(
+def draw_estimates(
     estimates: Mapping[str, Estimate], quantity: str, from_zero: bool, axes: Axes
 ) -> None:
+    """Draw a dot and an interval for each name, from the top down."""
     means, margins = zip(*((each.mean, each.margin) for each in estimates.values()), strict=True)
     rows = range(len(estimates))
     axes.errorbar(means, rows, xerr=margins, fmt="o", color="#1f6fe0", capsize=4, markersize=7)
