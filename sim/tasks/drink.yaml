@@ -1,0 +1,13 @@
+# What follows the sandwich.
+steps:
+  take bottle:
+    objects: bottle
+    duration_s: 2
+  pour drink:
+    needs: take bottle
+    objects: cup
+    duration_s: 5
+  put bottle down:
+    needs: pour drink
+    objects: bottle
+    duration_s: 2

@@ -1,0 +1,1 @@
+"""Tasks as graphs of steps, and the models that infer which step someone is at."""

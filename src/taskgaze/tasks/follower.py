@@ -1,0 +1,52 @@
+"""A belief over a task's states, whatever the evidence is: what comes next, and what is amiss."""
+
+import numpy as np
+
+from taskgaze.arrays import Array
+from taskgaze.tasks.chain import Chain
+from taskgaze.tasks.durations import Durations
+from taskgaze.tasks.graph import Task
+from taskgaze.tasks.order import EARLY, Order, standings, unroll
+from taskgaze.tasks.states import list_stages, members
+
+
+class Follower:
+    """Filters likelihoods of a task's steps, and last of the pause, one row at a time."""
+
+    def __init__(self, task: Task, order: Order, durations: Durations, tick_s: float) -> None:
+        self._task, self._stages = task, list_stages(task.before)
+        self._nodes = unroll(self._stages, order)
+        self._early = np.flatnonzero(standings(self._stages).ravel() >= EARLY)
+        self.chain = Chain(self._nodes.routes, durations, tick_s)
+        self.reset()
+
+    def reset(self) -> None:
+        """Go back to the start of the task."""
+        self._belief = self.chain.start()
+
+    def update(self, gap_s: float, likelihood: Array) -> Array:
+        """Return each step's chance, after evidence that comes `gap_s` after the last."""
+        chances: Array = self.chain.filter(self._belief, np.array([gap_s]), likelihood[None])[0]
+        return chances
+
+    def stages(self) -> Array:
+        """Return the chance of each stage, as it was when the present step began."""
+        return np.bincount(self._nodes.stages, self._by_node()).astype(float)
+
+    def outlook(self) -> tuple[Array, float]:
+        """Return each step's chance of being next, and the chance that this one came too early."""
+        nodes = self._by_node()
+        p_next = np.bincount(self._nodes.junctions, nodes) @ self._nodes.p_next
+        return p_next, float(nodes[self._early].sum())
+
+    def alert(self) -> str:
+        """Describe the likeliest way in which the present step came too early."""
+        node = self._early[self._by_node()[self._early].argmax()]
+        names = self._task.names
+        stage, step = divmod(int(node), len(names))
+        done = self._stages.done[stage]
+        missed = [f"'{names[each]}'" for each in members(self._task.before[step]) if not done[each]]
+        return f"'{names[step]}' began before {' and '.join(missed)}"
+
+    def _by_node(self) -> Array:
+        return np.add.reduceat(self._belief, self.chain.first_cells)

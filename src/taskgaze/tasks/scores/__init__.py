@@ -1,0 +1,1 @@
+"""Following a task through any classifier's scores: `taskgaze task fit` and `task track`."""
