@@ -101,6 +101,41 @@ class RequestStatus:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class SearchRequest:
+    """Another program's wish to know where something is."""
+
+    id: str
+    label: str  # as the detector names it
+    importance: float = 10.0  # reward lost a second while it waits
+
+    def __post_init__(self) -> None:
+        if not self.label.strip():
+            raise InputError("The label is empty; say what to look for, such as 'bottle'.")
+        if not 0 < self.importance <= 1e6:
+            raise InputError(f"SearchRequest.importance is {self.importance}; give over 0, to 1e6.")
+
+
+class SearchState(Enum):
+    """How far a search has got."""
+
+    SEARCHING = "searching"
+    FOUND = "found"
+    NOT_FOUND = "not found"
+    REFUSED = "refused"  # no `search` behaviour has the detector looking for that label
+
+
+@dataclass(frozen=True, slots=True)
+class SearchStatus:
+    """A search's state. The direction, from the base, means something only once it is found."""
+
+    label: str
+    state: SearchState
+    searched_share: float = 0.0  # the chance that it would have been seen by now, if within reach
+    pan_rad: float = 0.0
+    tilt_rad: float = 0.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class TaskEvidence:
     """What can be observed of someone at work. None is evidence that is missing."""
 
@@ -152,6 +187,7 @@ class Observation:
         odometry: The base's pose; None if it has not changed or is not known.
         importances: New importances by behaviour name, which hold from now on.
         requests: Every request that is open. Leave one out to cancel it.
+        searches: Every search that is open; likewise.
         peaks: Those of a priority map finished since the last observation; None if none was.
         joints: Positions of the body's other joints, such as its hands, by name.
         task_evidence: What was observed of the person at work, for the task model.
@@ -167,6 +203,7 @@ class Observation:
     odometry: Odometry | None = None
     importances: Mapping[str, float] = field(default_factory=dict)
     requests: Sequence[LookRequest] = ()
+    searches: Sequence[SearchRequest] = ()
     peaks: Sequence[Peak] | None = None
     joints: Mapping[str, float] = field(default_factory=dict)
     task_evidence: TaskEvidence | None = None
@@ -211,6 +248,7 @@ class Gaze:
         actions: What each actuator should do.
         tracks: The objects that the behaviours know of.
         requests: How each of the observation's requests stands, by id.
+        searches: Likewise for its searches; one that the file asks for goes by its label.
         step: The step that the executive is on; empty if it has none.
         recognised_step: The step that the task model last reported.
     """
@@ -224,5 +262,6 @@ class Gaze:
     actions: Mapping[str, Action] = field(default_factory=dict)
     tracks: Sequence[Track] = ()
     requests: Mapping[str, RequestStatus] = field(default_factory=dict)
+    searches: Mapping[str, SearchStatus] = field(default_factory=dict)
     step: str = ""
     recognised_step: str = ""

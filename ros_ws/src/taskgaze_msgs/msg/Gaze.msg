@@ -10,6 +10,7 @@
 #     actions: What each actuator should do.
 #     tracks: The objects that the behaviours know of.
 #     requests: How each of the observation's requests stands, by id.
+#     searches: Likewise for its searches; one that the file asks for goes by its label.
 #     step: The step that the executive is on; empty if it has none.
 #     recognised_step: The step that the task model last reported.
 #
@@ -25,5 +26,6 @@ taskgaze_msgs/NamedFloat64[] bids
 taskgaze_msgs/NamedAction[] actions
 taskgaze_msgs/Track[] tracks
 taskgaze_msgs/NamedRequestStatus[] requests
+taskgaze_msgs/NamedSearchStatus[] searches
 string step
 string recognised_step

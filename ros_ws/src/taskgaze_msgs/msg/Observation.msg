@@ -9,6 +9,7 @@
 #     odometry: The base's pose; None if it has not changed or is not known.
 #     importances: New importances by behaviour name, which hold from now on.
 #     requests: Every request that is open. Leave one out to cancel it.
+#     searches: Every search that is open; likewise.
 #     peaks: Those of a priority map finished since the last observation; None if none was.
 #     joints: Positions of the body's other joints, such as its hands, by name.
 #     task_evidence: What was observed of the person at work, for the task model.
@@ -28,6 +29,7 @@ bool has_odometry
 taskgaze_msgs/Odometry odometry
 taskgaze_msgs/NamedFloat64[] importances
 taskgaze_msgs/LookRequest[] requests
+taskgaze_msgs/SearchRequest[] searches
 bool has_peaks
 taskgaze_msgs/Peak[] peaks
 taskgaze_msgs/NamedFloat64[] joints

@@ -1,0 +1,1 @@
+"""The search models that need no pretrained network."""

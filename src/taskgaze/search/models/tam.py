@@ -1,0 +1,47 @@
+"""`tam`: the Target Acquisition Model (Zelinsky 2008) and its categorical form (2013)."""
+
+from typing import cast
+
+import numpy as np
+from scipy.special import expit
+
+from taskgaze.priority.grids import Map
+from taskgaze.priority.protocols import Target
+from taskgaze.search.category import Category, category_of
+from taskgaze.search.filter_bank import coarsest_sd, icon, pooled_energies, responses, similarity
+from taskgaze.search.guided import GuidedSearcher, GuidedSettings, Mapper
+from taskgaze.search.inhibition import is_on_peak
+from taskgaze.search.protocols import Scene, Trail, Verdict
+
+_SHARPNESS = 4  # the power of the correlation, without which any clutter outweighs the target
+_RECOGNISED = 0.85**_SHARPNESS
+_LOGITS_A_MARGIN = 3.0
+
+
+class Tam(GuidedSearcher):
+    """A target map of the blurred periphery, and saccades to the average of its active points."""
+
+    retina, select = "transform", "averaging"
+
+    def __init__(self, settings: GuidedSettings, target: Target) -> None:
+        super().__init__(settings)
+        self._category = category_of(target, settings.category)
+
+    def mapper(self, scene: Scene) -> Mapper:
+        return target_mapper(scene, self._category)
+
+    def decide(self, priority: Map, trail: Trail) -> Verdict | None:
+        recognised = priority.max() > _RECOGNISED and is_on_peak(priority, trail)
+        return Verdict.FOUND if recognised else None
+
+
+def target_mapper(scene: Scene, category: Category | None) -> Mapper:
+    """Return what makes TAM's map: likeness to the template, or distance beyond a boundary."""
+    if category:
+        weights, bias = category.boundary[:-1], category.boundary[-1]
+        return lambda rgb: cast(
+            Map, expit(_LOGITS_A_MARGIN * (np.tensordot(weights, pooled_energies(rgb), 1) + bias))
+        )
+    template = scene.sought
+    sought, sd_cells = icon(template), coarsest_sd(template)
+    return lambda rgb: np.maximum(similarity(responses(rgb, sd_cells), sought), 0) ** _SHARPNESS
