@@ -11,6 +11,8 @@ from taskgaze.records import (
     Observation,
     Odometry,
     RequestState,
+    SearchRequest,
+    SearchState,
     Track,
 )
 
@@ -27,6 +29,8 @@ __all__ = [
     "Observation",
     "Odometry",
     "RequestState",
+    "SearchRequest",
+    "SearchState",
     "TaskgazeError",
     "Track",
 ]

@@ -7,12 +7,12 @@ from pathlib import Path
 from taskgaze.arbiters import ARBITERS, Arbiter, HeadModel, Look
 from taskgaze.arrays import Array
 from taskgaze.behaviours import BEHAVIOURS, Acts, Behaviour, Stakes, Tracks
-from taskgaze.behaviours.protocols import MAX_IMPORTANCE, Answers, bid
+from taskgaze.behaviours.protocols import MAX_IMPORTANCE, Answers, Finds, bid
 from taskgaze.behaviours.weighted import WeightedStakes
 from taskgaze.errors import InputError, suggest
 from taskgaze.geometry.view import View
 from taskgaze.plugins import Choice, Configured
-from taskgaze.records import Action, Gaze, Observation, Odometry
+from taskgaze.records import Action, Gaze, Observation, Odometry, SearchState, SearchStatus
 from taskgaze.scenario import Scenario, Stream, load_scenario
 from taskgaze.settings import locate
 
@@ -55,6 +55,7 @@ class GazeController:
         self._acting = {n: each for n, each in self._behaviours.items() if isinstance(each, Acts)}
         self._tracking = [each for each in self._behaviours.values() if isinstance(each, Tracks)]
         self._answering = [each for each in self._behaviours.values() if isinstance(each, Answers)]
+        self._finding = [each for each in self._behaviours.values() if isinstance(each, Finds)]
         self._arbiter = self._arbiter_recipe.build(self.context)
         self._odometry = Odometry()
         self._gaze: Gaze | None = None
@@ -98,8 +99,15 @@ class GazeController:
             actions=actions,
             tracks=[track for behaviour in self._tracking for track in behaviour.tracks()],
             requests=self._answering[0].statuses() if self._answering else {},
+            searches=self._searches(seen),
         )
         return self._gaze
+
+    def _searches(self, seen: Observation) -> dict[str, SearchStatus]:
+        statuses = {ask.id: SearchStatus(ask.label, SearchState.REFUSED) for ask in seen.searches}
+        for behaviour in self._finding:
+            statuses.update(behaviour.searches())
+        return statuses
 
     def _add_look_at(self) -> None:
         name = "look_at" + "-requests" * ("look_at" in self._recipes)
@@ -163,7 +171,7 @@ def configure_behaviours(scenario: Scenario) -> dict[str, Configured[Behaviour]]
         recipe = BEHAVIOURS.configure(choice, f"behaviours.{index}")
         if misfit := recipe.settings.misfit(scenario.camera, scenario.head):
             raise InputError(locate(choice.file, "behaviours", index, misfit[0]) + misfit[1])
-        name = recipe.settings.name or getattr(recipe.settings, "label", choice.type)
+        name = recipe.settings.name or getattr(recipe.settings, "label", "") or choice.type
         if name in recipes and recipe.settings.name:
             raise InputError(
                 locate(choice.file, "behaviours", index, "name")

@@ -54,6 +54,8 @@ class Scenario(Settings):
         rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(episode, stream)))
         rules = self.world.options if self.world else {}
         labels = [str(each.options["label"]) for each in self.behaviours if "label" in each.options]
+        for listed in (each.options.get("labels") for each in self.behaviours):
+            labels += map(str, listed) if isinstance(listed, list) else ()
         file = self.behaviours[0].file
         distinct = tuple(dict.fromkeys(labels))
         simulated = self.world is not None

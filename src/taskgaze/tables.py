@@ -28,6 +28,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     lines: Sequence[int]
     decimal_comma: bool
+    at_header: str  # starts a message about the columns
 
     def where(self, row: int) -> str:
         """Return the 'file: line 7: ' that starts a message about a row."""
@@ -99,7 +100,7 @@ def _parts(
                     f"{len(columns)}; give one for each column."
                 )
         lines, rows = zip(*part, strict=True)
-        yield Table(file, columns, rows, lines, decimal_comma=separator != ",")
+        yield Table(file, columns, rows, lines, separator != ",", f"{file}: line {header_line}: ")
         part = list(islice(numbered, rows_each))
 
 
@@ -127,6 +128,15 @@ def _find_header(
     if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
         raise InputError(f"{file}: line {line}: two columns are called {twice[0]}; keep one.")
     return line, separator, columns
+
+
+def as_inert_text(text: str) -> str:
+    """Return a cell to write, with a quote before it if a spreadsheet would run it as a formula."""
+    try:
+        float(text)
+    except ValueError:
+        return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
+    return text
 
 
 def _fold(name: str) -> str:

@@ -16,6 +16,7 @@ ARBITERS: Registry[Arbiter] = Registry(
         "oracle": "taskgaze.arbiters.oracle:Oracle",
         "patrol": "taskgaze.arbiters.patrol:Patrol",
         "random": "taskgaze.arbiters.random:Random",
+        "raster": "taskgaze.arbiters.raster:Raster",
         "round-robin": "taskgaze.arbiters.round_robin:RoundRobin",
         "schedule": "taskgaze.arbiters.schedule:Schedule",
         "uncertainty": "taskgaze.arbiters.uncertainty:Uncertainty",

@@ -25,6 +25,7 @@ BEHAVIOURS: Registry[Behaviour] = Registry(
         "obstacles": "taskgaze.behaviours.walking.obstacles:Obstacles",
         "pavement": "taskgaze.behaviours.walking.pavement:Pavement",
         "revisit": "taskgaze.behaviours.watching.revisit:Revisit",
+        "search": "taskgaze.behaviours.search:Search",
         "track": "taskgaze.behaviours.watching.track:TrackObjects",
     },
     default_settings=BehaviourSettings,

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from taskgaze.arrays import Array
 from taskgaze.geometry.view import View
-from taskgaze.records import Action, Observation, RequestStatus, Track
+from taskgaze.records import Action, Observation, RequestStatus, SearchStatus, Track
 from taskgaze.robot import CameraSettings, HeadSettings
 from taskgaze.settings import Settings
 
@@ -104,6 +104,14 @@ class Answers(Protocol):
 
     def statuses(self) -> Mapping[str, RequestStatus]:
         """Return how each request of the last update stands, by id."""
+
+
+@runtime_checkable
+class Finds(Protocol):
+    """A behaviour that serves the observation's searches."""
+
+    def searches(self) -> Mapping[str, SearchStatus]:
+        """Return how each search that it has taken on stands, by id."""
 
 
 def bid(stakes: Stakes) -> float:

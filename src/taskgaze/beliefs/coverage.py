@@ -18,6 +18,7 @@ _CELLS_A_VIEW = 4
 _MAX_CELLS_AN_AXIS = 64
 _LEVEL_SD_RAD = radians(12)
 _OFF_LEVEL = 0.04  # the prior far from the horizon, where 1 is on it
+_PAST_LIMITS = 0.25  # the prior at pans that the head can see but not face
 _LEARNED = 2.0  # the most that the tilts of past detections outweigh that prior
 _LEARNING_S = 20.0
 
@@ -89,7 +90,7 @@ def _cells(reach: Reach) -> tuple[Array, Array, tuple[str, ...]]:
     grid = np.stack([pans, tilts], axis=-1)
     level_rad = np.clip(0.0, *reach.limits_rad[1])
     prior = _OFF_LEVEL + np.exp(-0.5 * ((tilts - level_rad) / _LEVEL_SD_RAD) ** 2)
-    prior *= np.where(pans == pans.clip(*reach.limits_rad[0]), 1.0, 0.5)
+    prior *= np.where(pans == pans.clip(*reach.limits_rad[0]), 1.0, _PAST_LIMITS)
     prior *= np.cos(tilts) * reach.covers(grid, SEEN_SHARE)
     names = tuple(
         f"pan {degrees(pan):.0f}°, tilt {degrees(tilt):.0f}°" for pan, tilt in grid.reshape(-1, 2)

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from taskgaze.arrays import Array
 from taskgaze.beliefs import cloud, target, wander
 from taskgaze.beliefs.target import Indices
+from taskgaze.beliefs.window import turn
 from taskgaze.jit import compiled
 
 Records = NDArray[np.void]
 _CARVED = 0.8  # with less of its path than this left, the Gaussian's mean is a poor guess
-_STILL = 0.12  # with more chance than this of being still, its velocity is mostly noise
 _ASTRAY_RAD2 = 1.0
 
 
@@ -86,6 +86,15 @@ def places(
 
 
 @compiled
+def from_base(parts: Array, yaw_rad: float, middle_rad: float) -> Array:
+    """Return the parts' (n, 2) directions from a turned base, with pans about the middle one."""
+    aims_rad = parts[:, cloud.PART_MEAN : cloud.PART_VELOCITY].copy()
+    for each in range(len(aims_rad)):
+        aims_rad[each, 0] = middle_rad + turn(aims_rad[each, 0] - yaw_rad - middle_rad)
+    return aims_rad
+
+
+@compiled
 def p_off(
     targets: Records,
     models: Array,
@@ -120,12 +129,12 @@ def estimates(
         for axis in range(2):
             state, model = each["states"][axis, best[axis]], models[axis, best[axis]]
             x, _, xx, _, _ = wander.predict(state, model, each["unseen_s"])
-            result[index, axis] = each["anchor"][axis, 0] if each["still"] > _STILL else x
+            result[index, axis] = each["anchor"][axis, 0] if each["rest_s"] > 0 else x
             result[index, 2 + axis] = xx
     densest = np.zeros(len(targets))
     for part, index in enumerate(owners):
         each = targets[index]
-        if each["kept"] < _CARVED and each["still"] <= _STILL:
+        if each["kept"] < _CARVED and each["rest_s"] <= 0:
             radius_rad = max(1.5 * tolerance_rad, 0.7 * sqrt(result[index, 2]))
             mean = parts[part, cloud.PART_MEAN :]
             pan_rad, tilt_rad, mass = cloud.climb(each["cloud"], mean[0], mean[1], radius_rad)

@@ -1,12 +1,12 @@
 """The belief about one object, as a numpy record that compiled code updates in place.
 
 The object is `near` its predicted path, `astray` anywhere that has not been seen lately, or gone.
-If near, it is moving or has been `still` since its last detection. Directions are in the odometry
+If it has stood at its `anchor` for a while, `rest_s` is positive. Directions are in the odometry
 frame. `models` is (2, m, 3), for pan and tilt, and `best` holds the index in use on each axis.
 A sighting is a pan, a tilt, and the variance by which each is worse than a detection usually is.
 """
 
-from math import exp, log, pi, sqrt
+from math import exp, pi, sqrt
 from typing import Any
 
 import numpy as np
@@ -25,9 +25,9 @@ _OCCLUSION_S = 0.7  # unseen for less than this, an object is taken to be hidden
 _STRAYS_PER_S = 0.015
 _OUT_OF_REACH_S = 8.0  # how long a prediction is trusted where no look can test it
 _SEARCH_S = 15.0  # how long one that may leave is thought to stay once it is astray
-_NOISE_SLACK = 5.0
-_STOPS_PER_S = 0.1
-_LEAST_REST_S, _LONGEST_REST_S = 1.5, 8.0  # what has stood for long is expected to stand for long
+_SETTLING_S, _SETTLING_TRANSITS = 0.5, 3.0  # a stay must outlast a walker's passing through
+_FIRST_REST_S, _LONGEST_REST_S = 0.3, 8.0
+_ANCHOR_CREEP = 0.002  # of a detection's variance, so that the anchor never stops listening
 
 
 def target_dtype(models: int, samples: int) -> np.dtype[np.void]:
@@ -35,8 +35,8 @@ def target_dtype(models: int, samples: int) -> np.dtype[np.void]:
     fields: list[Any] = [
         ("states", float, (2, models, 5)),
         ("cloud", float, (samples, 5)),
-        ("anchor", float, (2, 2)),  # on each axis, where it stands if still, and the variance
-        *((name, float) for name in ("near", "astray", "still", "rest_s", "unseen_s")),
+        ("anchor", float, (2, 2)),  # on each axis, its mean place of late, and the variance
+        *((name, float) for name in ("near", "astray", "rest_s", "unseen_s")),
         ("kept", float),  # the share of its predicted path that looking has not ruled out
         ("hits", np.int64),
         ("number", np.int64),
@@ -54,8 +54,7 @@ def start(target: Target, models: Array, found_rad: Array) -> None:
         target["anchor"][axis, 0] = found_rad[axis]
         target["anchor"][axis, 1] = target["states"][axis, 0, 2]
     target["near"], target["astray"], target["kept"] = _FIRST_SIGHT, 0.0, 1.0
-    target["still"], target["rest_s"], target["unseen_s"] = 0.3, _LEAST_REST_S, 0.0
-    target["hits"] = 1
+    target["rest_s"], target["unseen_s"], target["hits"] = _FIRST_REST_S, 0.0, 1
 
 
 @compiled
@@ -63,35 +62,40 @@ def sighted(
     target: Target, models: Array, best: Indices, found_rad: Array, dt_s: float, evidence: Array
 ) -> None:
     """Take in a detection, and add its log likelihood under each model to `evidence`."""
-    gap_s, anchor = target["unseen_s"] + dt_s, target["anchor"]
-    stayed = p_still(target["still"], target["rest_s"], gap_s)
-    stopped = (1 - stayed) * _STOPS_PER_S * min(gap_s, 0.5) + 1e-9
-    fresh = stopped / (stayed + stopped)
-    log_odds = log((stayed + stopped) / (1 - stayed - stopped + 1e-9))
+    gap_s, moved = target["unseen_s"] + dt_s, False
     for axis in range(2):
-        states, model = target["states"][axis], models[axis, best[axis]]
-        x, _, xx, _, _ = wander.predict(states[best[axis]], model, gap_s)
-        found, doubt_rad2 = x + turn(found_rad[axis] - x), found_rad[axis + 2]
+        states, anchor, model = target["states"][axis], target["anchor"][axis], best[axis]
+        found, doubt_rad2 = anchor[0] + turn(found_rad[axis] - anchor[0]), found_rad[axis + 2]
         for each in range(len(states)):
             likelihood = wander.correct(states[each], models[axis, each], gap_s, found, doubt_rad2)
             evidence[axis, each] += likelihood
-            log_odds -= likelihood * (each == best[axis])
-        # An interacting-multiple-model step for the hypothesis that it stands still.
-        shift, noise = x - anchor[axis, 0], model[wander.NOISE] ** 2 + doubt_rad2
-        place = anchor[axis, 0] + fresh * shift
-        variance = (1 - fresh) * (anchor[axis, 1] + fresh * shift**2) + fresh * xx
-        # The bank's steps in noise are coarse, and an underestimate must not pass for motion.
-        log_odds += max(
-            wander.log_likelihood(found - place, variance + noise),
-            wander.log_likelihood(found - place, variance + _NOISE_SLACK * noise),
-        )
-        anchor[axis, 0] = place + (found - place) * variance / (variance + noise)
-        anchor[axis, 1] = variance * noise / (variance + noise)
-    target["still"] = 1 / (1 + exp(-min(max(log_odds, -30.0), 30.0)))
-    rest_s = target["rest_s"] + gap_s if target["still"] > 0.5 else _LEAST_REST_S
-    target["rest_s"] = min(rest_s, _LONGEST_REST_S)
+        noise_rad2 = models[axis, model, wander.NOISE] ** 2 + doubt_rad2
+        moved |= abs(states[model, 0] - anchor[0]) > _leeway_rad(models[axis], noise_rad2)
+        gain = anchor[1] / (anchor[1] + noise_rad2)
+        anchor[0] += gain * (found - anchor[0])
+        anchor[1] = (gain + _ANCHOR_CREEP) * noise_rad2
+    target["rest_s"] = min(target["rest_s"] + gap_s, _LONGEST_REST_S)
+    if moved:
+        _weigh_anchor(target, models, best)
     target["near"], target["astray"], target["kept"], target["unseen_s"] = 1.0, 0.0, 1.0, 0.0
     target["hits"] += 1
+
+
+@compiled
+def _leeway_rad(bank: Array, noise_rad2: float) -> float:
+    """Return how far a still object may seem to move. The bank's estimate of noise is coarse."""
+    return 4 * sqrt(noise_rad2) + 2 * float(bank[0, wander.NOISE])
+
+
+@compiled
+def _weigh_anchor(target: Target, models: Array, best: Indices) -> None:
+    """Move the anchor to where the object now is, and begin the wait for it to settle there."""
+    for axis in range(2):
+        state = target["states"][axis, best[axis]]
+        target["anchor"][axis, 0], target["anchor"][axis, 1] = state[0], state[2]
+    model = models[0, best[0]]
+    transit_s = _leeway_rad(models[0], model[wander.NOISE] ** 2) / model[wander.SPEED]
+    target["rest_s"] = -_SETTLING_S - _SETTLING_TRANSITS * transit_s
 
 
 @compiled
@@ -133,13 +137,13 @@ def not_seen(
     target["kept"] *= kept
     anchor = target["anchor"]
     if target["unseen_s"] > _OCCLUSION_S and shows(shown, anchor[0, 0], anchor[1, 0]):
-        target["still"] *= sqrt(miss_chance)
+        target["rest_s"] = min(target["rest_s"], miss_chance * target["rest_s"] - dt_s)
 
 
 @compiled
-def p_still(still: float, rest_s: float, unseen_s: float) -> float:
-    """Return the chance that it has not moved since it was last seen."""
-    return still * rest_s / (rest_s + unseen_s)
+def p_still(rest_s: float, unseen_s: float) -> float:
+    """Return the chance that it has not moved: what has stood for long should stand for long."""
+    return rest_s / (rest_s + unseen_s) if rest_s > 0 else 0.0
 
 
 @compiled
@@ -149,7 +153,7 @@ def p_off(
     """Return the chance that, unseen for that long, it is beyond the tolerance of its belief."""
     pan_rad2 = wander.predict(target["states"][0, best[0]], models[0, best[0]], unseen_s)[2]
     tilt_rad2 = wander.predict(target["states"][1, best[1]], models[1, best[1]], unseen_s)[2]
-    moved = 1 - p_still(target["still"], target["rest_s"], unseen_s)
+    moved = 1 - p_still(target["rest_s"], unseen_s)
     return moved * wander.p_beyond(tolerance_rad, pan_rad2, tilt_rad2)
 
 
@@ -162,7 +166,7 @@ def places(target: Target, best: Indices, hfov_rad: float, vfov_rad: float, part
     for axis in range(2):
         state = target["states"][axis, best[axis]]
         parts[0, cloud.PART_MEAN + axis] = state[0]
-        parts[0, cloud.PART_VELOCITY + axis] = state[1] * (1 - target["still"])
+        parts[0, cloud.PART_VELOCITY + axis] = 0.0 if target["rest_s"] > 0 else state[1]
         parts[0, cloud.PART_SD + axis] = sqrt(state[2])
     return 1
 

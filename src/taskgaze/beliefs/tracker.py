@@ -38,6 +38,7 @@ class Tracker:
         targets: The records of the objects that are reported.
         models: The bank, for pan and for tilt.
         best: The model in use on each axis.
+        astray: How many are expected to be nowhere near a prediction, the unfound included.
     """
 
     def __init__(
@@ -49,6 +50,7 @@ class Tracker:
         self.best: Indices = self._evidence.argmax(axis=1)
         self.targets = self._all = np.zeros(0, target_dtype(self.models.shape[1], _SAMPLES))
         self._count, self._rng = count, rng
+        self.astray = float(count or 0)
         self._hints: dict[str, int] = {}
         self._numbered = 0
         self._search_luck = 1.0  # the chance that the search so far would have failed
@@ -63,11 +65,6 @@ class Tracker:
     def unfound(self) -> int:
         """How many of a known count have yet to be seen."""
         return max((self._count or 0) - len(self.targets), 0)
-
-    @property
-    def astray(self) -> float:
-        """How many are expected to be nowhere near a prediction, the unfound included."""
-        return self.unfound + float(self.targets["astray"].sum())
 
     def update(
         self,
@@ -88,10 +85,12 @@ class Tracker:
         # The longer that a search fails, the more it doubts that things are at the usual tilts.
         searching = self._count and self.astray > 0.5
         self._search_luck = self._search_luck * hiding if searching else 1.0
-        self.coverage.learn(found_rad, dt_s, (1 - self._search_luck) ** _DOUBT_POWER)
-        yaw_rad = view.odometry.yaw_rad
-        found_rad = found_rad + np.array([yaw_rad, 0.0, 0.0, 0.0])
-        matches = self._admit(self._associate(found_rad, ids, dt_s), len(found_rad))
+        if searching or len(found_rad):
+            self.coverage.learn(found_rad, dt_s, (1 - self._search_luck) ** _DOUBT_POWER)
+        yaw_rad, matches = view.odometry.yaw_rad, np.full(len(self._all), -1)
+        if len(found_rad) or not dt_s:  # a frame of no length is there to compile every step
+            found_rad = found_rad + np.array([yaw_rad, 0.0, 0.0, 0.0])
+            matches = self._admit(self._associate(found_rad, ids, dt_s), len(found_rad))
         field = self._field.copy()
         field[0] += yaw_rad
         flock.advance(
@@ -111,7 +110,10 @@ class Tracker:
         if len(found_rad):
             self._choose_models(len(found_rad))
             self._remember(matches, ids)
-        self._retire(matches, all_round)
+        if len(self._all) > (self._count or 0):
+            self._retire(matches, all_round)
+        self.targets = self._all[: self._count or MAX_OBJECTS]
+        self.astray = self.unfound + sum(self.targets["astray"].tolist())
 
     def _associate(self, found_rad: Array, ids: Sequence[str | None], dt_s: float) -> Indices:
         """Return each object's detection, or −1, by the likeliest assignment of them all."""
@@ -175,7 +177,6 @@ class Tracker:
                     targets[weakest], stays[extra] = targets[extra], False
         if not stays.all():
             self._all = targets[stays]
-        self.targets = self._all[: count or MAX_OBJECTS]
 
 
 def field_of(reach: Reach) -> Array:

@@ -1,15 +1,17 @@
 """`taskgaze check`: validate a file without touching a device."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from taskgaze.cli import options
 from taskgaze.cli.console import print_json
+from taskgaze.errors import InputError
 
 
 def check(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A robot or scenario file.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A robot, scenario or sweep file.")],
     assignments: options.Assignments = None,
     world: options.WorldName = None,
     plug_ins: Annotated[
@@ -19,8 +21,15 @@ def check(
 ) -> None:
     """Check a file's every setting. No device is opened and no model is loaded."""
     from taskgaze.experiments.checking import check_plug_ins, check_settings
-    from taskgaze.scenario import load_scenario
+    from taskgaze.experiments.sweep.file import is_sweep
+    from taskgaze.scenario import find_scenario, load_scenario
+    from taskgaze.settings import read_yaml
 
+    if is_sweep(read_yaml(path := find_scenario(file))):
+        if assignments or world:
+            raise InputError(f"{file}: is a sweep; put changes under its `set`, not in options.")
+        _check_sweep(path, plug_ins, as_json)
+        return
     scenario = load_scenario(file, assignments or (), world)
     behaviours = check_settings(scenario)
     if plug_ins:
@@ -29,3 +38,27 @@ def check(
         print_json({"file": file, "behaviours": behaviours, "arbiter": scenario.arbiter.type})
     else:
         typer.echo(f"{file} is valid: {', '.join(behaviours)}; shared by {scenario.arbiter.type}.")
+
+
+def _check_sweep(file: Path, plug_ins: bool, as_json: bool) -> None:
+    from taskgaze.experiments.checking import check_plug_ins
+    from taskgaze.experiments.sweep.plan import load_sweep
+
+    sweep = load_sweep(file)
+    for cell in sweep.points[0].cells.values() if plug_ins else ():
+        check_plug_ins(cell.scenario)
+    if as_json:
+        points = [point.levels for point in sweep.points]
+        print_json(
+            {
+                "file": str(file),
+                "arbiters": sweep.arbiters,
+                "points": points,
+                "episodes": sweep.size,
+            }
+        )
+    else:
+        typer.echo(
+            f"{file} is valid: {', '.join(sweep.arbiters)}; {len(sweep.points):,} grid point(s), "
+            f"{sweep.size:,} episodes in all."
+        )

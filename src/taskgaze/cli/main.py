@@ -5,12 +5,13 @@ from pathlib import Path
 
 import typer
 
-from taskgaze.cli import compare, head, run, train, train_maps
+from taskgaze.cli import compare, head, run, task, train, train_maps
 from taskgaze.cli.check import check
 from taskgaze.cli.map import map_images
 from taskgaze.cli.replay import replay
 from taskgaze.cli.scanpath import scanpath
 from taskgaze.cli.score import score
+from taskgaze.cli.sweep import sweep
 from taskgaze.cli.train_watching import watching
 from taskgaze.errors import TaskgazeError
 
@@ -23,12 +24,14 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(compare.compare)
+app.command()(sweep)
 app.command()(check)
 app.command()(replay)
 app.command("map")(map_images)
 app.command()(scanpath)
 app.command()(score)
 app.add_typer(head.app, name="head")
+app.add_typer(task.app, name="task")
 train_maps.add_commands(train.app)
 train.app.command()(watching)
 app.add_typer(train.app, name="train")

@@ -1,6 +1,7 @@
 """One frame's geometry: where the camera stood and pointed when it was captured."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -47,3 +48,14 @@ class View:
         rays = self.rays(pixels_px)
         descent = np.where(rays[..., 2:] < 0, -rays[..., 2:], np.nan)
         return rays[..., :2] * (self.height_m - above_m) / descent
+
+
+def view_between(views: Sequence[View], index: float) -> View:
+    """Return the view at a fractional index of a head's history, or its last beyond the end."""
+    whole, part = divmod(index, 1)
+    before, after = (views[min(int(whole) + n, len(views) - 1)] for n in (0, 1))
+    return replace(
+        before,
+        pan_rad=before.pan_rad + part * (after.pan_rad - before.pan_rad),
+        tilt_rad=before.tilt_rad + part * (after.tilt_rad - before.tilt_rad),
+    )

@@ -60,5 +60,6 @@ class Perception:
             odometry=frame.odometry,
             joints=frame.joints,
             task_evidence=frame.task_evidence,
+            searches=frame.searches,
             peaks=peaks,
         )

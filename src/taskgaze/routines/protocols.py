@@ -6,7 +6,7 @@ from typing import Protocol
 
 from taskgaze.arrays import Image
 from taskgaze.geometry.view import View
-from taskgaze.records import Detection, Measurement, Odometry, Peak, TaskEvidence
+from taskgaze.records import Detection, Measurement, Odometry, Peak, SearchRequest, TaskEvidence
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,7 @@ class Frame:
     joints: Mapping[str, float] = field(default_factory=dict)
     task_evidence: TaskEvidence | None = None
     detections: Sequence[Detection] | None = None  # from a world that stands in for the detector
+    searches: Sequence[SearchRequest] = ()  # from a world that asks for things
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ WORLDS: Registry[World] = Registry(
     "world",
     "taskgaze.worlds",
     {
+        "search": "taskgaze.worlds.search.world:SearchWorld",
         "walk": "taskgaze.worlds.walk.rendered:RenderedWalk",
         "walk-paper": "taskgaze.worlds.walk.paper:PaperWalk",
         "watch": "taskgaze.worlds.watch.world:Watch",

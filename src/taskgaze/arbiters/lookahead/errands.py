@@ -1,7 +1,6 @@
 """Looks that a sweep would not get right: deadlines, and things that need more than a glance."""
 
 from dataclasses import dataclass
-from math import inf
 
 import numpy as np
 
@@ -20,7 +19,7 @@ _NEGLECT_CROSSINGS = 1.5
 
 def due_first(things: Things, rig: Array, pose_rad: Array) -> int | None:
     """Return the thing to leave for now if every deadline is to be met, earliest first."""
-    timed = np.flatnonzero(things.due_s < inf)
+    timed = things.timed
     if not len(timed):
         return None
     timed = timed[np.argsort(things.due_s[timed], kind="stable")[:_MOST_DEADLINES]]
@@ -41,6 +40,7 @@ class _Claim:
     since_s: float
     loss: float
     fixated: bool = False
+    examined: bool = False
 
 
 class Fixations:
@@ -64,8 +64,11 @@ class Fixations:
         crossing_s = rig[profile.CROSSING_S]
         if not claim.fixated and now[thing] > 0:
             neglected = now_s - claim.since_s > _NEGLECT_CROSSINGS * crossing_s
-            outweighs = now[thing] > _OUTWEIGHS * (now.sum() - now[thing])
-            claim.fixated = outweighs and (neglected or _needs_centring(things, thing, rig))
+            if now[thing] > _OUTWEIGHS * (now.sum() - now[thing]):
+                claim.fixated = neglected or (
+                    not claim.examined and _needs_centring(things, thing, rig)
+                )
+                claim.examined = True
         return thing if claim.fixated else None
 
     @staticmethod

@@ -19,6 +19,7 @@ class Things:
         aims_rad: Their (n, 2) directions now.
         loss: Their (horizons, n) loss a second if nobody looks.
         due_s: The (n,) time left in which each must be seen; infinite if there is no deadline.
+        timed: The indices of those that have a deadline.
     """
 
     def __init__(self, stakes: Mapping[str, Stakes], crossing_s: float) -> None:
@@ -34,6 +35,7 @@ class Things:
             self.loss[:, start:stop] = held.loss_per_s(horizons_s)
             if (due_s := getattr(held, "due_s", None)) is not None:
                 self.due_s[start:stop] = due_s
+        (self.timed,) = (self.due_s < np.inf).nonzero()
 
     def __len__(self) -> int:
         return self._starts[-1]

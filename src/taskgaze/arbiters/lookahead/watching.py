@@ -20,7 +20,6 @@ from taskgaze.robot import Context
 
 SHIPPED_POLICY = Path(__file__).with_name("watching.npz")
 _UNSTATED_LAG_S = 0.4  # the most that a head is believed to trail its commands, beyond `delay_s`
-_NEARLY_DUE_CROSSINGS = 1.0
 _DEADLINE_SHARE = 0.1  # of all else at stake: what a place that is nearly due weighs in a sweep
 
 
@@ -76,9 +75,7 @@ class Watching:
         goal_rad = self._head.clamp(look.pan_rad, look.tilt_rad)
         for axis, was_rad in enumerate((before.pan_rad, before.tilt_rad)):
             led_rad = _within(goal_rad[axis], motion[axis], step_rad)
-            outran = (
-                abs(seen_rad[axis] - was_rad) > 3 * step_rad + 0.02
-            )  # faster than it is said to be
+            outran = abs(seen_rad[axis] - was_rad) > 3 * step_rad + 0.02  # its stated top speed
             motion[axis] = _within(led_rad, seen_rad[axis], 0.0 if outran else lag_rad)
         motion[profile.LAG] = motion[PAN] - head.pan_rad
 
@@ -93,8 +90,8 @@ class Watching:
             winner, name = things.called(thing)
             reason = f"{name} needs a look of its own, at {things.loss[0, thing]:.2g} a second"
             return self._go(things.aims_rad[thing], winner, reason)
-        timed = things.due_s < np.inf
-        untimed = things.loss * ~timed
+        timed, untimed = things.timed, things.loss.copy()
+        untimed[:, timed] = 0.0
         loss = untimed if untimed.any() else things.loss
         if (view_rad := self._rest.choose(things.aims_rad, loss, self._rig)) is not None:
             winner, name = things.called(int(loss[-1].argmax()))
@@ -102,9 +99,9 @@ class Watching:
         if loss is not untimed:
             winner, name = things.called(int(things.due_s.argmin()))
             return self._go(motion[:2], winner, f"waiting until {name} is due")
-        # Errands keep the deadlines; a sweep need only take in such a place if it is passing.
-        nearly_due = 1 - things.due_s[timed] / (_NEARLY_DUE_CROSSINGS * self._crossing_s)
-        loss[:, timed] = _DEADLINE_SHARE * loss[-1].sum() * nearly_due.clip(0.0, 1.0)
+        if len(timed):  # errands keep the deadlines; a sweep takes such a place in only in passing
+            nearly_due = 1 - things.due_s[timed] / self._crossing_s
+            loss[:, timed] = _DEADLINE_SHARE * loss[-1].sum() * nearly_due.clip(0.0, 1.0)
         return self._sweep_on(things, loss, now_s)
 
     def _go(self, goal_rad: Array, winner: str, reason: str) -> Look:

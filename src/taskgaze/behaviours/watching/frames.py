@@ -47,6 +47,8 @@ def sightings(detections: Sequence[Detection], view: View) -> Array:
         return _NOTHING
     boxes_px = np.array([(d.u_px, d.v_px, d.width_px, d.height_px) for d in detections], float)
     centres_px, sizes_px, lens = boxes_px[:, :2], boxes_px[:, 2:], view.lens
+    if not sizes_px.any():
+        return np.concatenate([view.aims_rad(centres_px), sizes_px], axis=1)
     cut = np.abs(centres_px - lens.centre_px) + sizes_px / 2 >= _EDGE * lens.centre_px
     doubts_rad = (cut * sizes_px.max(axis=1, keepdims=True) * _CUT_SD / lens.focal_px).clip(0, 0.1)
     return np.concatenate([view.aims_rad(centres_px), doubts_rad**2], axis=1)

@@ -11,7 +11,7 @@ from taskgaze.behaviours.gaussian import GaussianStakes
 from taskgaze.behaviours.protocols import NOW, BehaviourSettings, Stakes
 from taskgaze.behaviours.watching.frames import FrameClock, directions_key, sightings
 from taskgaze.beliefs import flock, wander
-from taskgaze.beliefs.cloud import PART_MASS, PART_MEAN, PART_SD, PART_VELOCITY
+from taskgaze.beliefs.cloud import PART_MASS, PART_SD, PART_VELOCITY
 from taskgaze.beliefs.tracker import MAX_OBJECTS, Tracker
 from taskgaze.geometry.angles import wrap
 from taskgaze.geometry.reach import Reach
@@ -70,7 +70,7 @@ class TrackObjects:
 
     def _summarise(self, yaw_rad: float) -> None:
         tracker, lens = self._tracker, self._reach.lens
-        self._yaw_rad = yaw_rad
+        self._yaw_rad = float(yaw_rad)
         self._parts, self._owners = flock.places(
             tracker.targets, tracker.best, lens.hfov_rad, lens.vfov_rad
         )
@@ -102,7 +102,7 @@ class TrackObjects:
         tracker, parts, owners = self._tracker, self._parts, self._owners
         targets, best, cells = tracker.targets.copy(), tracker.best, tracker.coverage
         names = [f"{self._label} {number}" for number in targets["number"][owners].tolist()]
-        means_rad = self._reach.unwrapped(parts[:, PART_MEAN:PART_VELOCITY] - (self._yaw_rad, 0))
+        means_rad = flock.from_base(parts, self._yaw_rad, self._reach.middle_rad)
         velocity_rad_s, sd_rad = parts[:, PART_VELOCITY:PART_SD], parts[:, PART_SD:]
         unseen_s = targets["unseen_s"][owners]
         astray = tracker.astray
@@ -124,6 +124,7 @@ class TrackObjects:
             hidden = per_unseen_s * np.minimum(then_s, unseen_s)[:, len(owners) :]
             return np.concatenate([off, hidden], axis=1)
 
+        models = tracker.models[0, best[0]], tracker.models[1, best[1]]
         return GaussianStakes(
             self._reach.lens,
             names,
@@ -132,6 +133,6 @@ class TrackObjects:
             cost,
             sd_rad=sd_rad,
             velocity_rad_s=velocity_rad_s,
-            memory_s=float(tracker.models[0, best[0], wander.MEMORY]),
-            spread_rad_s=tracker.models[(0, 1), best, wander.SPEED] / 2,
+            memory_s=float(models[0][wander.MEMORY]),
+            spread_rad_s=np.array([model[wander.SPEED] / 2 for model in models]),
         )

@@ -29,12 +29,12 @@ _PANELS, _WALL_HEIGHT_M, _STRIDE_S, _HALF_BODY_RAD = 24, 2.8, 0.6, 0.25
 _WALLS, _FLOOR, _DOOR, _CEILING = ("#d9d6cf", "#c9cdd2"), "#9a948b", "#6b5a4c", "#f1f1ee"
 
 
-def shirt_colours(cast: Cast) -> dict[str, str]:
+def vivid_colours(labels: Sequence[str]) -> dict[str, str]:
     """Return each label's `#rrggbb`."""
-    shirts = (colorsys.hsv_to_rgb(hue / 360, 0.92, 225) for hue in _HUES_DEG * len(cast.kinds))
+    shirts = (colorsys.hsv_to_rgb(hue / 360, 0.92, 225) for hue in _HUES_DEG * len(labels))
     return {
-        kind.label: "#" + bytes(map(round, rgb)).hex()
-        for kind, rgb in zip(cast.kinds, shirts, strict=False)
+        label: "#" + bytes(map(round, rgb)).hex()
+        for label, rgb in zip(labels, shirts, strict=False)
     }
 
 
@@ -43,7 +43,7 @@ class Eye:
 
     def __init__(self, cast: Cast, crowd: Sequence[Person], context: Context) -> None:
         self._stage = stage = Stage()
-        shirts, lens = shirt_colours(cast), context.camera.lens
+        shirts, lens = vivid_colours([kind.label for kind in cast.kinds]), context.camera.lens
         self._shirts = [shirts[person.kind.label] for person in crowd]
         self._avatars: dict[int, Avatar] = {}
         shrink = min(_MOST_WIDTH_PX / lens.width_px, 1.0)

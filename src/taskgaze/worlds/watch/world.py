@@ -11,7 +11,7 @@ from pydantic import Field
 from taskgaze.arrays import Array, Image
 from taskgaze.behaviours.watching.frames import directions_key
 from taskgaze.errors import InputError
-from taskgaze.geometry.view import View
+from taskgaze.geometry.view import View, view_between
 from taskgaze.records import Detection, Gaze, Measurement, Observation
 from taskgaze.robot import Context
 from taskgaze.routines import Frame
@@ -102,11 +102,8 @@ class Watch:
     def sense(self) -> Frame | Observation:
         step, rng = self._step, self._context.rng
         stamp_s = float(self._stamps_s[step])
-        whole, part = divmod(stamp_s / self.period_s, 1)
-        before, after = self._views[min(int(whole), step)], self._views[min(int(whole) + 1, step)]
-        pan_rad = before.pan_rad + part * (after.pan_rad - before.pan_rad)
-        tilt_rad = before.tilt_rad + part * (after.tilt_rad - before.tilt_rad)
-        view = self._view(pan_rad, tilt_rad)
+        view = view_between(self._views, stamp_s / self.period_s)
+        pan_rad, tilt_rad = view.pan_rad, view.tilt_rad
         seen = partial(Observation, stamp_s=stamp_s, pan_rad=pan_rad, tilt_rad=tilt_rad)
         if self._all_round:
             return seen(detections=[], measurements=self._everyone(), all_round=True)
