@@ -87,7 +87,7 @@ class Search:
         low_m, high_m = np.subtract(settings.heights_m, context.head.height_m).tolist()
         self._prior = self._sphere.prior((low_m, high_m), settings.distances_m)
         self._unseen = np.ones_like(self._prior)
-        # Our own detectors look only for the file's labels, so "not found" of another would be false.
+        # Our own detectors look only for the file's labels; "not found" of another would be false.
         detector = context.camera.detector
         self._known = None if not detector or detector.type == "outside" else set(context.labels)
         self._memory = {label: Sightings() for label in context.labels}

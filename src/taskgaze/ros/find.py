@@ -37,4 +37,6 @@ class FindServer:
 
 
 def _request(number: str, asked: Any) -> SearchRequest:
-    return SearchRequest(id=f"find {number}", label=asked.label.strip(), importance=asked.importance)
+    return SearchRequest(
+        id=f"find {number}", label=asked.label.strip(), importance=asked.importance
+    )

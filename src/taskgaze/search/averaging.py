@@ -34,7 +34,9 @@ class PopulationAverage:
             self._threshold += _STEP
             if np.hypot(*(centroid_px - peak_px)) <= fovea_px / 2:
                 break
-            if np.hypot(*(centroid_px - gaze_px)) >= max(fovea_px, _LEAST_SHARE_OF_THE_WAY * way_px):
+            if np.hypot(*(centroid_px - gaze_px)) >= max(
+                fovea_px, _LEAST_SHARE_OF_THE_WAY * way_px
+            ):
                 return centroid_px
         self._threshold = _FIRST_THRESHOLD
         return peak_px

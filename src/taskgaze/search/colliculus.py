@@ -34,10 +34,11 @@ def collicular_winner(priority: Map, trail: Trail) -> Array:
         y_px = trail.gaze_px[1] + scene.degree_px * _FIELD_DEG.imag
         across, down = (x_px + 0.5) / width_px, (y_px + 0.5) / height_px
         cells = np.dstack([across * columns - 0.5, down * rows - 0.5]).astype(np.float32)
-        projected = np.asarray(cv2.remap(priority, cells, None, cv2.INTER_LINEAR), np.float32)  # type: ignore[call-overload]
+        projected = np.asarray(cv2.remap(priority, cells, None, cv2.INTER_LINEAR), np.float32)
         motor = blur(projected, hypot(VISUAL_SD_MM, MOTOR_SD_MM) / _STEP_MM)
         in_image = (np.abs(across - 0.5) < 0.5) & (np.abs(down - 0.5) < 0.5)
         motor[~in_image | (_FIELD_DEG.real < 0)] = -1
         if motor.flat[index := int(motor.argmax())] > best:
-            best, winner_px = motor.flat[index], np.array([x_px.flat[index], y_px.flat[index]])
+            best = float(motor.flat[index])
+            winner_px = np.array([x_px.flat[index], y_px.flat[index]])
     return winner_px

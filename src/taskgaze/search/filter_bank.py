@@ -40,7 +40,7 @@ def responses(rgb: Image, sd_cells: float) -> Map:
 def icon(template: Image) -> Map:
     """Return the responses at a template's centre."""
     found = responses(template, coarsest_sd(template))
-    return cast(Map, found[:, found.shape[1] // 2, found.shape[2] // 2])
+    return found[:, found.shape[1] // 2, found.shape[2] // 2]
 
 
 def similarity(found: Map, sought: Map) -> Map:

@@ -54,7 +54,9 @@ class Search:
         require_target_kind(recipe, name, target.kind)
         self.name, self.target = name, target
         self.model: Searcher = (
-            recipe.build(target) if is_searcher(recipe) else _ByMap(PriorityMap(recipe, name, target))
+            recipe.build(target)
+            if is_searcher(recipe)
+            else _ByMap(PriorityMap(recipe, name, target))
         )
 
     def __call__(

@@ -44,7 +44,11 @@ class LoopSearcher(ABC):
         """Return the parts for a new search. They may keep state from one fixation to the next."""
 
     def looks(self, scene: Scene, count: int) -> Iterator[Look]:
-        parts, trail, network = self.parts(scene), Trail(scene, scene.start_px[None]), WinnerTakeAll()
+        parts, trail, network = (
+            self.parts(scene),
+            Trail(scene, scene.start_px[None]),
+            WinnerTakeAll(),
+        )
         for _ in range(count):
             priority = parts.guide(parts.foveate(trail), trail)
             verdict, region = parts.decide(priority, trail), parts.region()

@@ -1,6 +1,6 @@
 """The image as an eye has it: sharp where it points, and coarser with distance from there.
 
-Resolution falls as α / (α + eccentricity), after Geisler and Perry (1998), and each pixel is a
+Resolution falls as a / (a + eccentricity), after Geisler and Perry (1998), and each pixel is a
 blend of the two nearest levels of a Gaussian pyramid.
 """
 
@@ -14,7 +14,7 @@ from taskgaze.arrays import Array, Image
 from taskgaze.jit import compiled
 from taskgaze.search.protocols import Scene, Trail
 
-HALF_RESOLUTION_DEG = 2.5  # α
+HALF_RESOLUTION_DEG = 2.5  # a
 FOVEA_DEG = 4.0  # the radius of the sharp disc of the two-resolution form
 _LEVELS, _PERIPHERAL_LEVEL = 6, 2
 
@@ -74,7 +74,7 @@ def _foveated(scene: Scene, points_px: Array) -> Image:
 def _blend(levels: Image, points_px: Array, alpha_px: float) -> Image:
     count, rows, columns, _ = levels.shape
     depths = np.minimum(np.log2(1 + np.arange(rows + columns + 2) / alpha_px), count - 1.001)
-    seen, squares = np.empty_like(levels[0]), np.empty(columns)
+    seen, squares = np.empty((rows, columns, 3), np.uint8), np.empty(columns)
     for y in range(rows):
         squares[:] = (rows + columns) ** 2
         for at_x, at_y in points_px:

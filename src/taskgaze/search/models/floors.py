@@ -29,7 +29,8 @@ class Sampler:
 
     def __call__(self, priority: Map, trail: Trail) -> Array:
         """Return the next fixation."""
-        return trail.scene.peak_px(priority / self._rng.exponential(size=priority.shape))
+        waits = self._rng.standard_exponential(priority.shape, np.float32)
+        return trail.scene.peak_px(priority / (waits + np.float32(1e-12)))
 
 
 class Chance(LoopSearcher):

@@ -60,7 +60,9 @@ class Iconic(LoopSearcher):
             return np.tensordot(priority / priority.sum(), scene.cells_px(priority.shape), 2)
 
         def decide(_priority: Map, trail: Trail) -> Verdict | None:
-            return Verdict.FOUND if finest.max() > recognised and is_on_peak(finest, trail) else None
+            return (
+                Verdict.FOUND if finest.max() > recognised and is_on_peak(finest, trail) else None
+            )
 
         return Parts(
             guide=lambda _, trail: stages[min(len(trail.points_px), len(stages)) - 1],

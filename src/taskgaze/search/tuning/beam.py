@@ -68,4 +68,4 @@ def _fields(units: Mask, shape: tuple[int, ...]) -> Mask:
     """Return the units of the layer below that feed any of these."""
     below = np.zeros(shape, np.uint8)
     below[::2, ::2] = units
-    return cast(Mask, cv2.dilate(below, _FIELD) > 0)
+    return cv2.dilate(below, _FIELD) > 0

@@ -1,6 +1,6 @@
 """The input layers of the pyramids: those of a still image, and those of the motion hierarchy."""
 
-from typing import cast
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -36,7 +36,7 @@ def features_of_planes(planes: Map) -> dict[str, Map]:
     light, colours = intensity(planes), broad_colours(planes)
     contrast = 2 * (light - np.median(light))
     # Edges of colour count too, since the two may be equally intense.
-    edges = sum(dominant_orientations(plane) for plane in planes) / 3 * _ORIENTATION_GAIN
+    edges = _ORIENTATION_GAIN * np.mean([dominant_orientations(each) for each in planes], axis=0)
     maps = np.maximum([contrast, -contrast, *(colours / 2), *edges], 0, dtype=np.float32)
     return dict(zip(sum(STILL, ()), maps, strict=True))
 
@@ -61,5 +61,5 @@ def motion_features(before: Image, now: Image, grid: tuple[int, ...]) -> dict[st
     return dict(zip(MOTION, np.maximum(maps, 0, dtype=np.float32), strict=True))
 
 
-def _four_ways(field: Map) -> Map:
+def _four_ways(field: Any) -> Map:
     return cast(Map, np.array([field.real, -field.real, field.imag, -field.imag]))

@@ -31,7 +31,7 @@ class Panorama:
         self._shades = np.full((*cells.shape[1:], 3), _UNSEARCHED, np.uint8)
 
     def draw(self, view: View, status: SearchStatus | None) -> Image:
-        """Return the room with the view in yellow, what it has searched in white, and its answer."""
+        """Return the room with the view in yellow, what is searched in white, and the answer."""
         shown = in_image(view, view.lens.pixels(self._rays @ view.axes.T))
         shown, shades = shown.reshape(self._shades.shape[:2]), self._shades.copy()
         shades[shown] = _IN_VIEW

@@ -62,6 +62,6 @@ def furnish(bearings_rad: tuple[float, float], rng: np.random.Generator) -> list
 
 def put_down(label: str, furniture: Sequence[Furniture], rng: np.random.Generator) -> Thing:
     """Place a thing on any surface of any bay."""
-    under = furniture[rng.integers(len(furniture))]
+    under = furniture[int(rng.integers(len(furniture)))]
     bearing_rad = under.bearing_rad + 0.9 * rng.uniform(-1, 1) * under.half_width_rad
     return Thing(label, bearing_rad, under.distance_m, float(rng.choice(SURFACES_M[under.kind])))

@@ -119,7 +119,9 @@ class SearchWorld:
             return seen(detections=[], measurements=truth, all_round=True, searches=asked)
         rgb, found = self._eye.look(view) if self._eye else (None, self._detect(view))
         # The draws do not depend on the view, so every arbiter meets the same misses and errors.
-        missed = {label: rng.random() < self._settings.missed_share for label in self._context.labels}
+        missed = {
+            label: rng.random() < self._settings.missed_share for label in self._context.labels
+        }
         kept = [each for each in found if not missed[each.label]]
         self._seen_before |= not asked and any(each.label == self._label for each in kept)
         u_px, v_px = (2 * rng.random(2) * view.lens.centre_px).tolist()
@@ -159,7 +161,10 @@ class SearchWorld:
         return bool((closeness > np.cos(_RIGHT_WITHIN_RAD)).any())
 
     def totals(self) -> Mapping[str, float]:
-        start, waited = self._views[min(self._asked_at, len(self._gazes))], self._gazes[self._asked_at :]
+        start, waited = (
+            self._views[min(self._asked_at, len(self._gazes))],
+            self._gazes[self._asked_at :],
+        )
         goal_rad, moves = np.array([start.pan_rad, start.tilt_rad]), 0
         for gaze in waited[: -1 if self._answer else None]:
             if np.abs(goal_rad - (gaze.pan_rad, gaze.tilt_rad)).max() > _NEW_MOVE_RAD:
