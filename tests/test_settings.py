@@ -64,7 +64,9 @@ def test_another_encoding_is_named_as_the_cause(tmp_path):
 
 def test_assignments_reach_sections_bare_names_and_list_items():
     tree = {"arbiter": "fixed-priority", "behaviours": ["litter", {"type": "x", "name": "door"}]}
-    override(tree, ["arbiter.a=1", "behaviours.litter.b=[1, 2]", "behaviours.door.c=no", "w.d=1e-3"])
+    override(
+        tree, ["arbiter.a=1", "behaviours.litter.b=[1, 2]", "behaviours.door.c=no", "w.d=1e-3"]
+    )
     assert tree == {
         "arbiter": {"type": "fixed-priority", "a": 1},
         "behaviours": [{"type": "litter", "b": [1, 2]}, {"type": "x", "name": "door", "c": "no"}],

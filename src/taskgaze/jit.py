@@ -11,3 +11,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(function: Function) -> Function:
     """Compile with numba on first call, cache the result on disk, and keep the signature."""
     return cast(Function, numba.njit(cache=True)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile into each caller. For inner loops: passing an array counts references to it."""
+    return cast(Function, numba.njit(inline="always")(function))

@@ -37,7 +37,9 @@ def test_an_object_at_3_m_is_placed_within_5_cm(label, bearing_rad, aside_m):
 
 
 def test_an_obstacle_half_out_of_view_is_still_placed():
-    np.testing.assert_allclose(measure("obstacles", [(1.5, 0.6)], (1.5, 0)), [(1.5, 0.6)], atol=0.05)
+    np.testing.assert_allclose(
+        measure("obstacles", [(1.5, 0.6)], (1.5, 0)), [(1.5, 0.6)], atol=0.05
+    )
 
 
 def test_obstacles_that_overlap_in_the_image_are_told_apart():
@@ -53,7 +55,9 @@ def test_nothing_is_reported_beyond_sight(label):
 def test_edges_and_ground_are_measured_truly_along_real_walks():
     offsets_m, turns_rad, ground_checks = [], [], []
     for seed in range(2):
-        for world, _, seen, _ in walk_through("walk", seed, "world.steps=40", arbiter="round-robin"):
+        for world, _, seen, _ in walk_through(
+            "walk", seed, "world.steps=40", arbiter="round-robin"
+        ):
             pose, street = world.walker.path[-1], world.walker.street
 
             def locate(value, pose=pose, street=street):

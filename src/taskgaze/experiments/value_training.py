@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from taskgaze.behaviours import BEHAVIOURS
 from taskgaze.behaviours.walking.learning import PROBLEMS, learn
 from taskgaze.behaviours.walking.rules import WalkRules
@@ -29,6 +27,6 @@ def learn_values(
         raise InputError(f"Only these behaviours have values to learn: {', '.join(PROBLEMS)}.")
     tables = {}
     for name, discount in discounts.items():
-        tables[name] = learn(name, walk, discount, np.random.default_rng(seed))
+        tables[name] = learn(name, walk, discount, seed)
         on_learned(len(discounts))
     return tables

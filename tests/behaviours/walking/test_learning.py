@@ -25,7 +25,9 @@ def test_the_shipped_values_steer_the_right_way(name, state, best):
 
 def test_the_last_step_to_litter_is_worth_what_sampling_says():
     rng = np.random.default_rng(0)
-    ends = np.exp(1j * rng.normal(0, 0.08, 10**5)) * (0.39 + rng.normal(0, 0.06, (10**5, 2)) @ (1, 1j))
+    ends = np.exp(1j * rng.normal(0, 0.08, 10**5)) * (
+        0.39 + rng.normal(0, 0.06, (10**5, 2)) @ (1, 1j)
+    )
     by_sampling = 2 * np.mean(abs(ends - (0.3 + 0.3j)) < 0.3)
     q = look_up(load_table(SHIPPED_VALUES, "litter"), np.array([(0.3, 0.3)]))
     assert q[0, STRAIGHT] == pytest.approx(by_sampling, abs=0.1)
@@ -39,7 +41,9 @@ def test_train_reproduces_the_shipped_values_and_a_scenario_can_name_its_result(
     GazeController(load_scenario("walk", [f"behaviours.litter.values={trained}"]))
 
 
-@pytest.mark.parametrize("content", [b"", b"not an archive", SHIPPED_VALUES.read_bytes()[:5000]], ids=len)
+@pytest.mark.parametrize(
+    "content", [b"", b"not an archive", SHIPPED_VALUES.read_bytes()[:5000]], ids=len
+)
 def test_a_damaged_file_of_values_is_named(tmp_path, content):
     (file := tmp_path / "mine.npz").write_bytes(content)
     with pytest.raises(InputError, match=r"mine\.npz: holds no values for litter"):

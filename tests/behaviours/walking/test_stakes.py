@@ -28,7 +28,9 @@ def ground_under(aim_rad, drop_m):
 @pytest.mark.parametrize("others_q", [(0, 0, 0), (0, 0.15, -0.1)])
 def test_a_tracks_loss_is_equation_2_over_the_steps_length(label, others_q):
     behaviour, rest = having_seen(label, (1.1, 0.05), sd_m=0.25), np.array(others_q, float)
-    q = rest + look_up(behaviour.table, np.random.default_rng(0).normal((1.1, 0.05), 0.25, (10**5, 2)))
+    q = rest + look_up(
+        behaviour.table, np.random.default_rng(0).normal((1.1, 0.05), 0.25, (10**5, 2))
+    )
     by_sampling = q.max(axis=1).mean() - q.mean(axis=0).max()
     loss_per_s = behaviour.stakes(rest).loss_per_s(NOW)[0, 0]
     assert loss_per_s * 0.3 == pytest.approx(by_sampling, rel=0.2)
@@ -41,7 +43,9 @@ def test_nothing_is_at_stake_if_the_others_have_settled_the_action():
 
 @pytest.mark.parametrize("label", ["litter", "obstacles"])
 def test_with_nothing_tracked_the_bid_grows_as_the_cleared_ground_runs_out(label):
-    now, soon, late = having_seen(label).stakes(None).loss_per_s(np.array([0, 2.1, 3.9])).sum(axis=1)
+    now, soon, late = (
+        having_seen(label).stakes(None).loss_per_s(np.array([0, 2.1, 3.9])).sum(axis=1)
+    )
     assert now < soon < late
     assert late > 20 * now
 
@@ -71,4 +75,6 @@ def test_a_look_at_a_thing_sees_it_and_lowers_its_loss_and_a_look_away_does_not(
     unlooked = stakes.loss_per_s(later_s)
     assert unlooked.shape == (1, len(stakes.names))
     assert stakes.after_look(at_rad, 0.3).loss_per_s(NOW)[0, 0] < 0.8 * unlooked[0, 0]
-    np.testing.assert_allclose(stakes.after_look(away_rad, 0.3).loss_per_s(NOW), unlooked, atol=1e-6)
+    np.testing.assert_allclose(
+        stakes.after_look(away_rad, 0.3).loss_per_s(NOW), unlooked, atol=1e-6
+    )

@@ -17,7 +17,9 @@ STEADY = WalkRules(heading_noise_rad=0, position_noise_m=0)
 def walker_among(litter=(), obstacles=(), length_m=40.0, rules=STEADY):
     rng = np.random.default_rng(0)
     street = Street.lay_out(rules, length_m, rng)
-    street = replace(street, litter=np.array(litter, complex), obstacles=np.array(obstacles, complex))
+    street = replace(
+        street, litter=np.array(litter, complex), obstacles=np.array(obstacles, complex)
+    )
     return Walker(street, rules, 3000, rng)
 
 
@@ -60,7 +62,9 @@ def test_a_place_on_a_bending_pavement_is_found_again(seed, along_m, across_m):
 def test_in_the_paper_only_the_winner_perceives_unless_it_is_blocked(blocked_share):
     settings = f"world.blocked_share={blocked_share}", "world.steps=600"
     *_, seen, gazes = zip(*walk_through("walk-paper", 1, *settings), strict=True)
-    looks = [(set(now.measurements), then.winner) for now, then in zip(seen[1:], gazes, strict=False)]
+    looks = [
+        (set(now.measurements), then.winner) for now, then in zip(seen[1:], gazes, strict=False)
+    ]
     assert all(labels <= {winner} for labels, winner in looks)
     assert np.mean([not labels for labels, _ in looks]) == pytest.approx(blocked_share, abs=0.06)
 

@@ -10,21 +10,27 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import inf, pi
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from taskgaze.arrays import Array
 from taskgaze.behaviours.walking import rules
 from taskgaze.behaviours.walking.rules import WalkRules
-from taskgaze.behaviours.walking.values import ValueTable, load_table, look_up
+from taskgaze.behaviours.walking.values import ValueTable, load_table, nodes_around
 from taskgaze.beliefs.ground.lane import walk_on
 from taskgaze.beliefs.ground.stride import Stride, carry
 from taskgaze.beliefs.ground.tracks import PASSED_M
 from taskgaze.jit import compiled
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
 DISCOUNT = 0.9
 SHIPPED_VALUES = Path(__file__).with_name("values.npz")  # for the default noise and discount
-HOOK = lambda name, q: q.max(axis=0)
+# A behaviour shares the legs, so it plans on not getting its way at this share of later steps.
+# Otherwise it would be indifferent until the last moment, and so would never ask for a look.
+_OVERRULED = 0.4
 _TRIES = 128  # of each action from each state
 _SETTLED = 1e-5
 
@@ -57,6 +63,11 @@ class _Problem:
     pays_once: bool = False
     ends_below_row: float = -inf
 
+    def table(self, q: Array) -> ValueTable:
+        rows, columns = self.rows, self.columns
+        per_unit = 1 / (rows[1] - rows[0]), 1 / (columns[1] - columns[0])
+        return ValueTable(q.reshape(-1, len(rows), len(columns)), rows[0], columns[0], *per_unit)
+
 
 def _within(radius_m: float) -> Callable[[Array], Array]:
     return lambda states: 1.0 * (np.square(states).sum(axis=-1) < radius_m**2)
@@ -73,9 +84,7 @@ PROBLEMS = {
     "obstacles": _Problem(
         *_OBJECT, _within(rules.COLLISION_M), -rules.CLEAR_REWARD, False, PASSED_M
     ),
-    "pavement": _Problem(
-        *_LANE, _paved, rules.PAVEMENT_REWARD
-    ),
+    "pavement": _Problem(*_LANE, _paved, rules.PAVEMENT_REWARD),
 }
 
 
@@ -85,37 +94,51 @@ def values_for(name: str, heading_rad: float, position_m: float, discount: float
     walk = WalkRules(heading_noise_rad=heading_rad, position_noise_m=position_m)
     if walk == WalkRules() and discount == DISCOUNT:
         return load_table(SHIPPED_VALUES, name)
-    return learn(name, walk, discount, np.random.default_rng(0))
+    return learn(name, walk, discount, seed=0)
 
 
-def learn(name: str, walk: WalkRules, discount: float, rng: np.random.Generator) -> ValueTable:
+def learn(name: str, walk: WalkRules, discount: float, seed: int) -> ValueTable:
     """Learn one behaviour's values under the walk's noise."""
     problem = PROBLEMS[name]
-    rows, columns = problem.rows, problem.columns
-    states = np.stack(np.meshgrid(rows, columns, indexing="ij"), axis=-1).reshape(-1, 2)
-    errors = _step_errors(walk, rng)
-    after = np.array(  # (actions, tries, states, 2)
-        [
-            [problem.move(states, Stride(turn + e[0], rules.STEP_M + e[1], e[2])) for e in errors]
-            for turn in rules.TURNS_RAD
-        ]
-    )
-    paid = problem.pays(after)
-    reward = problem.reward * paid.mean(axis=1)
-    goes_on = (after[..., 0] > problem.ends_below_row) * (1 - problem.pays_once * paid)
-    still_there = 1 - problem.pays_once * problem.pays(states)
-
-    axes = rows[0], columns[0], 1 / (rows[1] - rows[0]), 1 / (columns[1] - columns[0])
+    reward, leads_to = _experience(name, walk, seed)
     q, change = np.zeros_like(reward), inf
-    for _ in range(120):
-        if change < _SETTLED:
-            break
-        best = ValueTable(HOOK(name, q).reshape(1, len(rows), len(columns)), *axes)
-        onward = look_up(best, after.reshape(-1, 2)).reshape(goes_on.shape)
-        future = np.einsum("ats,ats->as", goes_on, onward) / _TRIES
-        before, q = q, still_there * (reward + discount * future)
+    while change > _SETTLED:
+        onward = (1 - _OVERRULED) * q.max(axis=0) + _OVERRULED * q.mean(axis=0)
+        before, q = q, reward + discount * np.array([each @ onward for each in leads_to])
         change = np.ptp(q - before)  # a rise that every state shares changes no choice
-    return ValueTable(q.reshape(-1, len(rows), len(columns)), *axes)
+    return problem.table(q)
+
+
+@lru_cache(maxsize=len(PROBLEMS))  # it serves every discount
+def _experience(name: str, walk: WalkRules, seed: int) -> tuple[Array, list["csr_matrix"]]:
+    """Try each action from each state; return its mean reward, and its chances of each state."""
+    problem, errors = PROBLEMS[name], _step_errors(walk, np.random.default_rng(seed))
+    axes = np.meshgrid(problem.rows, problem.columns, indexing="ij")
+    states = np.stack(axes, axis=-1).reshape(-1, 2)
+    grid = problem.table(np.zeros(len(states)))
+    still_there = 1 - problem.pays_once * problem.pays(states)
+    rewards, leads_to = [], []
+    for turn_rad in rules.TURNS_RAD:
+        strides = [Stride(turn_rad + turn, rules.STEP_M + on, side) for turn, on, side in errors]
+        after = np.stack([problem.move(states, stride) for stride in strides], axis=1)
+        paid = problem.pays(after)
+        rewards.append(still_there * problem.reward * paid.mean(axis=1))
+        goes_on = (after[..., 0] > problem.ends_below_row) * (1 - problem.pays_once * paid)
+        leads_to.append(_chances(grid, after, still_there[:, None] * goes_on / _TRIES))
+    return np.array(rewards), leads_to
+
+
+def _chances(grid: ValueTable, after: Array, weights: Array) -> "csr_matrix":
+    """Share each of (states, tries) outcomes among the nodes around it, as a look-up would."""
+    from scipy.sparse import csr_matrix
+
+    nodes, shares = nodes_around(grid, after.reshape(-1, 2))
+    shares *= weights.reshape(-1, 1)
+    starts = np.arange(0, nodes.size + 1, nodes.size // len(after))
+    each_try = csr_matrix((shares.ravel(), nodes.ravel(), starts), shape=(len(after),) * 2)
+    chances = each_try.tocsc()  # which sorts in linear time
+    chances.sum_duplicates()
+    return chances.tocsr()
 
 
 def _step_errors(walk: WalkRules, rng: np.random.Generator) -> list[list[float]]:

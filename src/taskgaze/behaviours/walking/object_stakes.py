@@ -90,7 +90,9 @@ class ObjectStakes:
     @cached_property
     def _step_losses(self) -> tuple[Array, Array]:
         worth = self.behaviour.worth
-        return scatter.losses(self.belief, worth, scatter.appraise(self.belief, worth), self.others_q)
+        return scatter.losses(
+            self.belief, worth, scatter.appraise(self.belief, worth), self.others_q
+        )
 
     @cached_property
     def _loss_per_s(self) -> Array:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from taskgaze.arrays import Array
 from taskgaze.behaviours.walking.rules import ACTIONS
 from taskgaze.beliefs.grid import blend, cell_of
 from taskgaze.errors import InputError
-from taskgaze.jit import compiled
+from taskgaze.jit import compiled, inlined
 
 _FORMAT_VERSION = 1
 
@@ -32,12 +33,31 @@ def look_up(table: ValueTable, states: Array) -> Array:
     values = np.empty((len(states), len(table.q)))
     q = table.q
     for k in range(len(states)):
-        i, down = cell_of((states[k, 0] - table.first_row) * table.rows_per_unit, q.shape[1])
-        j, across = cell_of((states[k, 1] - table.first_column) * table.columns_per_unit, q.shape[2])
+        i, j, down, across = _cell(table, states[k, 0], states[k, 1])
         for a in range(len(q)):
             corners = q[a, i, j], q[a, i, j + 1], q[a, i + 1, j], q[a, i + 1, j + 1]
             values[k, a] = blend(corners, down, across)
     return values
+
+
+@compiled
+def nodes_around(table: ValueTable, states: Array) -> tuple[NDArray[np.int32], Array]:
+    """Return the (k, 4) flat indices that a look-up of (k, 2) states reads, and their shares."""
+    nodes, shares = np.empty((len(states), 4), np.int32), np.empty((len(states), 4))
+    for k in range(len(states)):
+        i, j, down, across = _cell(table, states[k, 0], states[k, 1])
+        for corner in range(4):
+            below, beside = corner // 2, corner % 2
+            nodes[k, corner] = (i + below) * table.q.shape[2] + j + beside
+            shares[k, corner] = (down if below else 1 - down) * (across if beside else 1 - across)
+    return nodes, shares
+
+
+@inlined
+def _cell(table: ValueTable, row: float, column: float) -> tuple[int, int, float, float]:
+    i, down = cell_of((row - table.first_row) * table.rows_per_unit, table.q.shape[1])
+    j, across = cell_of((column - table.first_column) * table.columns_per_unit, table.q.shape[2])
+    return i, j, down, across
 
 
 def save_tables(file: Path, tables: Mapping[str, ValueTable]) -> None:

@@ -35,7 +35,9 @@ class Pose(NamedTuple):
 class Walker:
     """Takes steps that stray from what was meant, while its odometry counts only what was meant."""
 
-    def __init__(self, street: Street, walk: WalkRules, steps: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, street: Street, walk: WalkRules, steps: int, rng: np.random.Generator
+    ) -> None:
         self.street = street
         self.path = [Pose(0j, 0.0, 0.0, 0.0)]
         self.odometry = Odometry()
