@@ -56,5 +56,7 @@ def test_owl_vit_agrees(in_float32):
     network = OwlViTForObjectDetection.from_pretrained(folder).requires_grad_(False)
     theirs = network(pixel_values=pixels, **words)
     ours = Detector(DEFAULT_DETECTOR).detect(PORTRAIT, texts)
-    assert np.hstack([ours.centres, ours.sizes]) == pytest.approx(theirs.pred_boxes[0].numpy(), abs=1e-3)
+    assert np.hstack([ours.centres, ours.sizes]) == pytest.approx(
+        theirs.pred_boxes[0].numpy(), abs=1e-3
+    )
     assert ours.chances == pytest.approx(theirs.logits[0].T.sigmoid().numpy(), rel=0.01)
