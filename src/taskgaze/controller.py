@@ -10,13 +10,21 @@ from taskgaze.behaviours import BEHAVIOURS, Acts, Behaviour, Stakes, Tracks
 from taskgaze.behaviours.protocols import MAX_IMPORTANCE, Answers, Finds, bid
 from taskgaze.behaviours.weighted import WeightedStakes
 from taskgaze.errors import InputError, suggest
+from taskgaze.executive import Executive
 from taskgaze.geometry.view import View
 from taskgaze.plugins import Choice, Configured
-from taskgaze.records import Action, Gaze, Observation, Odometry, SearchState, SearchStatus
+from taskgaze.records import (
+    CLOCK_JUMP_S,
+    Action,
+    Gaze,
+    Observation,
+    Odometry,
+    SearchState,
+    SearchStatus,
+)
 from taskgaze.scenario import Scenario, Stream, load_scenario
 from taskgaze.settings import locate
-
-CLOCK_JUMP_S = 2.0  # a stamp further back than this is a restarted clock, not a late frame
+from taskgaze.tasks.anticipation import Anticipation
 
 _log = logging.getLogger(__name__)
 
@@ -57,6 +65,8 @@ class GazeController:
         self._answering = [each for each in self._behaviours.values() if isinstance(each, Answers)]
         self._finding = [each for each in self._behaviours.values() if isinstance(each, Finds)]
         self._arbiter = self._arbiter_recipe.build(self.context)
+        self._executive = Executive(self.scenario.executive, self._behaviours, self.context.rng)
+        self._anticipation = Anticipation(self.scenario.task_model)
         self._odometry = Odometry()
         self._gaze: Gaze | None = None
 
@@ -77,11 +87,14 @@ class GazeController:
         for behaviour in self._behaviours.values():
             behaviour.update(seen, view)
 
-        active = {name: weight for name, weight in self._importances.items() if weight > 0}
+        self._anticipation.update(seen)
+        switched_on = {name: weight for name, weight in self._importances.items() if weight > 0}
+        active = self._executive.select(switched_on, seen.stamp_s)
         actions, others_q = self._act(active)
         stakes: dict[str, Stakes] = {}
         for name, weight in active.items():
             plain = self._behaviours[name].stakes(others_q.get(name))
+            plain = self._anticipation.weigh(plain, name, self._recipes[name].settings)
             stakes[name] = plain if weight == 1 else WeightedStakes(plain, weight)
 
         look = Look(seen.pan_rad, seen.tilt_rad, "", "every behaviour is switched off")
@@ -95,11 +108,13 @@ class GazeController:
             tilt_rad=tilt_rad,
             winner=look.winner,
             reason=look.reason,
-            bids={name: bid(held) for name, held in stakes.items()},
+            bids={name: bid(stakes[name]) if name in stakes else 0.0 for name in switched_on},
             actions=actions,
             tracks=[track for behaviour in self._tracking for track in behaviour.tracks()],
             requests=self._answering[0].statuses() if self._answering else {},
             searches=self._searches(seen),
+            step=self._executive.step,
+            recognised_step=self._anticipation.recognised_step,
         )
         return self._gaze
 

@@ -7,7 +7,7 @@ import numpy as np
 from taskgaze.behaviours.protocols import Behaviour, Finishes
 from taskgaze.errors import InputError, suggest
 from taskgaze.settings import locate
-from taskgaze.tasks.graph import Task, TaskStep, load_task
+from taskgaze.tasks.graph import Task, TaskStep, find_file, load_task
 from taskgaze.tasks.settings import ExecutiveSettings
 
 
@@ -22,15 +22,15 @@ class Executive:
 
     def __init__(
         self,
-        settings: ExecutiveSettings,
+        settings: ExecutiveSettings | None,
         behaviours: Mapping[str, Behaviour],
         rng: np.random.Generator,
     ) -> None:
-        chance = rng if settings.order == "random" else None
+        chance = rng if settings and settings.order == "random" else None
         # The order is drawn at once, so that it is the same whichever arbiter draws next.
         self._plan = [
             (name, task.steps[name])
-            for task in load_tasks(settings, behaviours)
+            for task in load_tasks(settings.tasks if settings else (), behaviours)
             for name in _in_order(task, chance)
         ]
         self._behaviours = behaviours
@@ -60,19 +60,19 @@ class Executive:
         self._finishing = [each for each in behaviours if isinstance(each, Finishes)]
         self._due_s = now_s if self._finishing else now_s + step.duration_s
         for each in self._finishing:
-            each.begin()
+            each.begin(self.step)
 
 
-def load_tasks(settings: ExecutiveSettings, behaviours: Collection[str]) -> list[Task]:
+def load_tasks(names: Sequence[str], behaviours: Collection[str]) -> list[Task]:
     """Read the tasks, and check that the robot has every behaviour that they call for."""
-    tasks = [load_task(file) for file in settings.tasks]
-    for file, task in zip(settings.tasks, tasks, strict=True):
+    files = [find_file(name, ".yaml") for name in names]
+    tasks = [load_task(file) for file in files]
+    for file, task in zip(files, tasks, strict=True):
         for name, step in task.steps.items():
             if unknown := [each for each in _behaviours_of(name, step) if each not in behaviours]:
-                raise InputError(
-                    locate(file, "steps", name, "behaviours")
-                    + f"the robot has no behaviour '{unknown[0]}'. {suggest(unknown[0], behaviours)}"
-                )
+                where = locate(file, "steps", name, "behaviours")
+                hint = suggest(unknown[0], behaviours)
+                raise InputError(f"{where}the robot has no behaviour '{unknown[0]}'. {hint}")
     return tasks
 
 

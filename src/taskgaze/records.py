@@ -13,6 +13,8 @@ from taskgaze.errors import InputError
 
 Matrix = Sequence[Sequence[float]]
 
+CLOCK_JUMP_S = 2.0  # a stamp further back than this is a restarted clock, not a late frame
+
 
 def _require_finite(record: object, *names: str) -> None:
     for name in names:

@@ -13,6 +13,7 @@ from taskgaze.files import shipped
 from taskgaze.plugins import Choice
 from taskgaze.robot import DEFAULT_PRIORITY, CameraSettings, Context, HeadSettings
 from taskgaze.settings import Settings, override, read_yaml, validate
+from taskgaze.tasks.settings import ExecutiveSettings, TaskModelSettings
 
 MAX_BEHAVIOURS = 200
 
@@ -33,6 +34,8 @@ class Scenario(Settings):
     behaviours: tuple[Choice, ...] = Field(min_length=1, max_length=MAX_BEHAVIOURS)
     arbiter: Choice = Field(Choice(type="lookahead"), description="What chooses each look.")
     world: Choice | None = Field(None, description="The simulation to run in.")
+    executive: ExecutiveSettings | None = Field(None, description="The robot's own tasks.")
+    task_model: TaskModelSettings | None = Field(None, description="The task that it watches.")
 
     @model_validator(mode="after")
     def _give_notice_a_map(self) -> "Scenario":

@@ -114,6 +114,18 @@ class Finds(Protocol):
         """Return how each search that it has taken on stands, by id."""
 
 
+@runtime_checkable
+class Finishes(Protocol):
+    """A behaviour that carries out steps of a task, and tells the executive when one is over."""
+
+    def begin(self, step: str) -> None:
+        """Start on the step."""
+
+    @property
+    def finished(self) -> bool:
+        """Whether the step that was last begun is over, as of the last update."""
+
+
 def bid(stakes: Stakes) -> float:
     """Return the total reward a second that is at stake now."""
     return float(stakes.loss_per_s(NOW).sum())

@@ -12,7 +12,7 @@ class WeightedStakes:
     """The same things, each costing `importance` times as much."""
 
     plain: Stakes
-    importance: float
+    importance: float | Array  # of all, or of each
 
     @property
     def names(self) -> Sequence[str]:

@@ -11,7 +11,7 @@ from taskgaze.errors import InputError
 
 
 def check(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A robot, scenario or sweep file.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A robot, task or sweep file.")],
     assignments: options.Assignments = None,
     world: options.WorldName = None,
     plug_ins: Annotated[
@@ -25,7 +25,11 @@ def check(
     from taskgaze.scenario import find_scenario, load_scenario
     from taskgaze.settings import read_yaml
 
-    if is_sweep(read_yaml(path := find_scenario(file))):
+    tree = read_yaml(path := find_scenario(file))
+    if "steps" in tree and "camera" not in tree:
+        _check_task(path, as_json)
+        return
+    if is_sweep(tree):
         if assignments or world:
             raise InputError(f"{file}: is a sweep; put changes under its `set`, not in options.")
         _check_sweep(path, plug_ins, as_json)
@@ -38,6 +42,16 @@ def check(
         print_json({"file": file, "behaviours": behaviours, "arbiter": scenario.arbiter.type})
     else:
         typer.echo(f"{file} is valid: {', '.join(behaviours)}; shared by {scenario.arbiter.type}.")
+
+
+def _check_task(file: Path, as_json: bool) -> None:
+    from taskgaze.tasks.graph import load_task
+
+    task = load_task(file)
+    if as_json:
+        print_json({"file": str(file), "steps": task.names, "states": task.state_count})
+    else:
+        typer.echo(f"{file} is valid: {len(task.names)} steps, {task.state_count:,} task states.")
 
 
 def _check_sweep(file: Path, plug_ins: bool, as_json: bool) -> None:

@@ -51,15 +51,17 @@ def track(
     """Print time_s,step for each row. Without --smooth, a row's answer uses only the past."""
     import numpy as np
 
+    from taskgaze.tables import as_inert_text
     from taskgaze.tasks.scores.recordings import stream_scores
     from taskgaze.tasks.scores.tracker import StepTracker
 
     tracker = StepTracker.load(model)
     names, parts = tracker.habits.names, stream_scores(file, tracker.habits.names)
     if smooth:
-        parts = iter([tuple(map(np.concatenate, zip(*parts, strict=True)))])
+        times_s, scores = map(np.concatenate, zip(*parts, strict=True))
+        parts = iter([(times_s, scores)])
     chances_of = tracker.smooth if smooth else tracker.follow()
-    cells = [f"'{name}" if _is_formula(name) else name for name in names]
+    cells = [as_inert_text(name) for name in names]
     writer = csv.writer(sys.stdout, lineterminator="\n")
     for part, (times_s, scores) in enumerate(parts):
         if not part:
@@ -67,8 +69,3 @@ def track(
         steps = chances_of(times_s, scores).argmax(axis=1)
         for time_s, step in zip(times_s.tolist(), steps.tolist(), strict=True):
             writer.writerow([repr(time_s).removesuffix(".0"), cells[step]])
-
-
-def _is_formula(name: str) -> bool:
-    """Whether a spreadsheet would run it. A label such as -1 is only a number."""
-    return name.startswith(("=", "+", "-", "@")) and not name[1:].isdigit() and len(name) > 1

@@ -13,6 +13,7 @@ from taskgaze.arrays import Array
 from taskgaze.behaviours import Acts, Behaviour, GaussianStakes, Stakes
 from taskgaze.controller import configure_arbiter, configure_behaviours
 from taskgaze.errors import TaskgazeError
+from taskgaze.executive import load_tasks
 from taskgaze.geometry.view import View
 from taskgaze.heads import DRIVERS
 from taskgaze.records import Detection, Observation
@@ -34,6 +35,10 @@ def check_settings(scenario: Scenario) -> list[str]:
     """Check the settings of every plug-in that a scenario names; return its behaviours' names."""
     names = list(configure_behaviours(scenario))
     configure_arbiter(scenario, names)
+    if scenario.executive:
+        load_tasks(scenario.executive.tasks, names)
+    if scenario.task_model:
+        scenario.task_model.build()
     configure_routines(scenario.camera)
     DRIVERS.configure(scenario.head.driver, "head.driver")
     if scenario.world:

@@ -5,8 +5,8 @@ from math import inf
 from typing import Any
 
 from taskgaze.cameras import Arrivals
-from taskgaze.controller import CLOCK_JUMP_S
 from taskgaze.health import Health
+from taskgaze.records import CLOCK_JUMP_S
 from taskgaze.ros.matched import MatchedSubscription
 from taskgaze.ros.messages import stamp_of
 from taskgaze.ros.node import TaskgazeNode

@@ -1,20 +1,50 @@
 """Raising the importance of the objects that someone will probably need next."""
 
-from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from taskgaze.behaviours.protocols import Stakes
+from taskgaze.behaviours.protocols import BehaviourSettings, Stakes
 from taskgaze.behaviours.weighted import WeightedStakes
+from taskgaze.records import Observation, TaskState
+from taskgaze.tasks.settings import ANTICIPATION, TaskModelSettings
+
+if TYPE_CHECKING:
+    from taskgaze.tasks.model import TaskModel
 
 
-def anticipate(
-    stakes: Stakes, aliases: tuple[str, ...], next_objects: Mapping[str, float], gain: float
-) -> Stakes:
-    """Multiply each thing's loss by 1 + gain × the chance that the next step involves it.
+class Anticipation:
+    """Holds the latest task state: the observation's own, or else one inferred from evidence."""
 
-    An object is matched by the thing's name, or by one of its behaviour's `aliases`.
-    """
-    of_all = max(next_objects.get(alias, 0.0) for alias in aliases)
-    chances = [next_objects.get(name, of_all) for name in stakes.names]
-    return WeightedStakes(stakes, 1 + gain * np.array(chances)) if any(chances) else stakes
+    def __init__(self, settings: TaskModelSettings | None) -> None:
+        self._settings = settings
+        self._gain = settings.anticipation if settings else ANTICIPATION
+        self._model: TaskModel | None = None  # never built if a node supplies the state
+        self._state = TaskState(stamp_s=0.0)
+
+    @property
+    def recognised_step(self) -> str:
+        """The likeliest step; empty until one is reported."""
+        return self._state.step
+
+    def update(self, seen: Observation) -> None:
+        """Take in the observation's task state or evidence."""
+        if seen.task_state:
+            self._state = seen.task_state
+        elif seen.task_evidence and self._settings:
+            self._model = self._model or self._settings.build()
+            self._state = self._model.step(seen.task_evidence)
+
+    def weigh(self, stakes: Stakes, name: str, settings: BehaviourSettings) -> Stakes:
+        """Multiply each thing's loss by 1 + gain × the chance that the next step involves it.
+
+        An object is matched by the thing's name, or else by its behaviour's name or label.
+        """
+        needed = self._state.next_objects
+        if not (needed and self._gain):
+            return stakes
+        of_all = max(needed.get(name, 0.0), needed.get(getattr(settings, "label", ""), 0.0))
+        chances = [needed.get(thing, of_all) for thing in stakes.names]
+        return (
+            WeightedStakes(stakes, 1 + self._gain * np.array(chances)) if any(chances) else stakes
+        )

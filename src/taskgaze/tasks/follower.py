@@ -29,19 +29,17 @@ class Follower:
         chances: Array = self.chain.filter(self._belief, np.array([gap_s]), likelihood[None])[0]
         return chances
 
-    def stages(self) -> Array:
-        """Return the chance of each stage, as it was when the present step began."""
-        return np.bincount(self._nodes.stages, self._by_node()).astype(float)
-
-    def outlook(self) -> tuple[Array, float]:
-        """Return each step's chance of being next, and the chance that this one came too early."""
-        nodes = self._by_node()
-        p_next = np.bincount(self._nodes.junctions, nodes) @ self._nodes.p_next
-        return p_next, float(nodes[self._early].sum())
+    def p_next(self) -> Array:
+        """Return each step's chance of being the next to begin."""
+        chances: Array = np.bincount(self._nodes.junctions, self._by_node()) @ self._nodes.p_next
+        return chances
 
     def alert(self) -> str:
-        """Describe the likeliest way in which the present step came too early."""
-        node = self._early[self._by_node()[self._early].argmax()]
+        """If the present step probably came too early, say how; otherwise return nothing."""
+        chances = self._by_node()[self._early]
+        if chances.sum() <= 0.5:
+            return ""
+        node = self._early[chances.argmax()]
         names = self._task.names
         stage, step = divmod(int(node), len(names))
         done = self._stages.done[stage]

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from taskgaze.errors import suggest
+from taskgaze.errors import InputError, suggest
 from taskgaze.files import shipped
-from taskgaze.settings import RelativePath, Settings, read_yaml, validate
+from taskgaze.settings import Settings, read_yaml, validate
 from taskgaze.tasks.states import count_states
 
 MAX_STEPS = 60
@@ -96,16 +96,18 @@ class Task(Settings):
         return count_states(self.before)
 
 
-def load_task(file: str | Path) -> Task:
+def load_task(name: str | Path) -> Task:
     """Read and check a task file, or a built-in task by its name."""
-    path = Path(_built_in(file))
-    return validate(Task, read_yaml(path), path)
+    file = find_file(name, ".yaml")
+    return validate(Task, read_yaml(file), file)
 
 
-def _built_in(name: Any) -> Any:
-    files = {file.stem: file for file in shipped("sim/tasks").glob("*.yaml")}
-    return files.get(name, name) if isinstance(name, str) else name
-
-
-TaskFile = Annotated[RelativePath, BeforeValidator(_built_in)]
-"""A setting that holds a task file's path, or a built-in task's name."""
+def find_file(name: str | Path, suffix: str) -> Path:
+    """Return a path as it is, or for a bare name the built-in task's file with that suffix."""
+    if Path(name).suffix:
+        return Path(name)
+    built_in = {file.stem: file for file in shipped("sim/tasks").glob(f"*{suffix}")}
+    if str(name) not in built_in:
+        hint = suggest(str(name), built_in)
+        raise InputError(f"No built-in task is called '{name}'. {hint} Or give a {suffix} file.")
+    return built_in[str(name)]

@@ -6,11 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from taskgaze.arrays import Array
-from taskgaze.records import TaskEvidence, TaskState
+from taskgaze.records import CLOCK_JUMP_S, TaskEvidence, TaskState
 from taskgaze.tasks.follower import Follower
 from taskgaze.tasks.net import OTHER, TIME_FRAMES, Net, involves, is_working
-
-CLOCK_JUMP_S = 2.0  # a stamp further back than this is a restarted clock, not late evidence
 
 Values = tuple[int | None, bool | None, bool | None, int | None]  # of the observed nodes
 
@@ -38,7 +36,7 @@ class TaskModel:
                 return self._state
             self.reset()
         steps = self.update(evidence)
-        p_next, p_early = self._follower.outlook()
+        p_next = self._follower.p_next()
         names, objects = self.net.steps, self.net.task.objects
         needed = np.minimum(p_next @ self._involves, 1.0)
         self._state = TaskState(
@@ -47,7 +45,7 @@ class TaskModel:
             steps=dict(zip(names, steps.tolist(), strict=True)),
             next_steps=dict(zip(self.net.task.names, p_next.tolist(), strict=True)),
             next_objects=dict(zip(objects, needed.tolist(), strict=True)),
-            alert=self._follower.alert() if p_early > 0.5 else "",
+            alert=self._follower.alert(),
         )
         return self._state
 
@@ -55,7 +53,9 @@ class TaskModel:
         """Filter alone, with stamps that increase; return the chance of each of `net.steps`."""
         gap_s, self._values, weight = self._clock.read(evidence)
         likelihood = self._likelihood(self._values)
-        self._steps = self._follower.update(gap_s, likelihood if weight == 1 else likelihood**weight)
+        self._steps = self._follower.update(
+            gap_s, likelihood if weight == 1 else likelihood**weight
+        )
         return self._steps
 
     def hidden_objects(self) -> tuple[dict[str, float], dict[str, float]]:
@@ -107,6 +107,11 @@ class _Clock:
         self._worked_s += min(gap_s, 2 * net.tick_s) * is_working(seen)
         frame = int(TIME_FRAMES * self._worked_s / net.span_s)
         recognised = None if seen.gaze_object is None else net.object_number(seen.gaze_object)
-        values = recognised, seen.hand_is_quick, seen.reaching, frame if frame < TIME_FRAMES else None
+        values = (
+            recognised,
+            seen.hand_is_quick,
+            seen.reaching,
+            frame if frame < TIME_FRAMES else None,
+        )
         # Rows that come faster than those learned from are no more informative, all together.
         return gap_s, values, 1.0 if is_first else min(round(gap_s / net.tick_s, 6), 1.0)

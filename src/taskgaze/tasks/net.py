@@ -89,7 +89,9 @@ class Net:
         """Write what was learned."""
         names = {"steps": self.task.names, "objects": self.task.objects}
         rest = {"hand_objects": self.hand_objects, "span_s": self.span_s, "tick_s": self.tick_s}
-        save_arrays(file, KIND, vars(self.order) | vars(self.durations) | self.tables | names | rest)
+        save_arrays(
+            file, KIND, vars(self.order) | vars(self.durations) | self.tables | names | rest
+        )
 
     @classmethod
     def load(cls, task: Task, file: Path) -> "Net":
@@ -148,7 +150,9 @@ def learn_net(task: Task, runs: Sequence[Sequence[Moment]]) -> Net:
     }
     priors = assumed.tables | {"hand": np.ones((len(assumed.steps), len(hand_objects)))}
     tables = {
-        name: _chances(name, _count(np.array(gaze) if name == "recognised" else step, own, priors[name]))
+        name: _chances(
+            name, _count(np.array(gaze) if name == "recognised" else step, own, priors[name])
+        )
         for name, own in values.items()
     }
     joined = [Run.of_rows(*rows, assumed.tick_s) for rows in zip(times_s, steps, strict=True)]
@@ -172,4 +176,5 @@ def _count(parents: Indices, values: Sequence[int | None], prior: Array) -> Arra
 
 def _chances(name: str, counts: Array) -> Array:
     shares: Array = counts / counts.sum(axis=1, keepdims=True)
-    return (1 - _DOUBT[name]) * shares + _DOUBT[name] / counts.shape[1]
+    evenly: float = _DOUBT[name] / counts.shape[1]
+    return (1 - _DOUBT[name]) * shares + evenly

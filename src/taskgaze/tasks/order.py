@@ -16,6 +16,7 @@ from taskgaze.tasks.states import Stages
 
 READY, REPEAT, EARLY, FAR_TOO_EARLY = range(4)
 RESTART = 1e-4  # the chance, as a step ends, that the whole task begins again
+STAYS_OVER = 0.95  # the chance that a pause, and not a repeat, follows once every step is done
 _ASSUMED_LOGITS = np.array([0.0, -4.0, -5.0, -8.0])
 _ASSUMED_PAUSES = 0.2
 
@@ -69,7 +70,7 @@ def fit_order(stages: Stages, runs: Sequence[Run]) -> Order:
             paused = step == count
     visited, lasts, chosen, pausing = np.array(choices, np.int64).reshape(-1, 4).T
     standing, rows = standings(stages)[visited], np.arange(len(chosen))
-    pauses = np.bincount(lasts, pausing, count + 1) + 2 * _ASSUMED_PAUSES
+    pauses = np.bincount(lasts, pausing, count + 1).astype(float) + 2 * _ASSUMED_PAUSES
     pauses /= np.bincount(lasts, minlength=count + 1) + 2
 
     def unpack(weights: Array) -> Order:
@@ -98,13 +99,11 @@ class Unrolled:
 
     Attributes:
         routes: The nodes and their links.
-        stages: Each node's stage, as its step began.
         junctions: The junction that each node leads to.
-        p_next: (junctions, steps) the chance of the step that follows.
+        p_next: (junctions, steps) the chance of the step that follows, if any does.
     """
 
     routes: Routes
-    stages: Indices
     junctions: Indices
     p_next: Array
 
@@ -120,7 +119,8 @@ def unroll(stages: Stages, order: Order) -> Unrolled:
     leads_to, beginning = leads_to[:-1], int(leads_to[-1])
     (reached, lasts), hubs = np.divmod(keys, count + 1), np.arange(len(keys))
     resting, p_pause = len(working) + hubs, order.pauses[steps]
-    p_next = order.p_next(standings(stages)[reached], lasts)
+    p_over = STAYS_OVER * (reached == len(stages.done) - 1)
+    p_next = (1 - p_over[:, None]) * order.p_next(standings(stages)[reached], lasts)
     start = np.zeros(len(working) + len(hubs))
     start[:count] = (1 - order.pauses[count]) * p_next[beginning]
     start[resting[beginning]] = order.pauses[count]
@@ -132,7 +132,8 @@ def unroll(stages: Stages, order: Order) -> Unrolled:
     )
     entries = join(
         (hubs[:, None], reached[:, None] * count + np.arange(count), p_next),
+        (hubs, resting, p_over),
         (len(hubs) + hubs, resting, 1.0),
     )
     routes = Routes(np.append(steps, np.full(len(hubs), count)), start, exits, entries)
-    return Unrolled(routes, np.append(working // count, reached), np.append(leads_to, hubs), p_next)
+    return Unrolled(routes, np.append(leads_to, hubs), p_next)

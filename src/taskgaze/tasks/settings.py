@@ -1,21 +1,33 @@
 """The `executive` and `task_model` sections of a robot file."""
 
-from typing import TYPE_CHECKING, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, ValidationInfo
 
-from taskgaze.settings import RelativePath, Settings
-from taskgaze.tasks.graph import TaskFile, load_task
+from taskgaze.settings import Settings, beside_the_file
+from taskgaze.tasks.graph import find_file, load_task
 
 if TYPE_CHECKING:
     from taskgaze.tasks.model import TaskModel
+
+ANTICIPATION = 9.0
+
+
+def _beside_the_file(name: str, info: ValidationInfo) -> str:
+    """Make a path absolute, and leave a built-in name, so that a recording finds either again."""
+    path = Path(name)
+    return str(beside_the_file(path, info).resolve()) if path.suffix else name
+
+
+NameOrPath = Annotated[str, AfterValidator(_beside_the_file)]
 
 
 class ExecutiveSettings(Settings):
     """What the robot itself sets out to do."""
 
-    tasks: tuple[TaskFile, ...] = Field(
-        min_length=1, max_length=100, description="Task files, done one after another."
+    tasks: tuple[NameOrPath, ...] = Field(
+        min_length=1, max_length=100, description="Task files or names, done one after another."
     )
     order: Literal["written", "random"] = Field(
         "written", description="Which of the steps that are ready comes first."
@@ -25,12 +37,15 @@ class ExecutiveSettings(Settings):
 class TaskModelSettings(Settings):
     """The task that someone is seen to do."""
 
-    task: TaskFile = Field(description="Its file, or a built-in task's name.")
-    learned: RelativePath | None = Field(
+    task: NameOrPath = Field(description="Its file, or a built-in task's name.")
+    learned: NameOrPath | None = Field(
         None, description="The net's parameters. Without them, the task file's hints are used."
     )
     anticipation: float = Field(
-        9.0, ge=0, le=1e3, description="An object sure to be needed next gains this many times its importance."
+        ANTICIPATION,
+        ge=0,
+        le=1e3,
+        description="An object sure to be needed next gains this many times its importance.",
     )
 
     def build(self) -> "TaskModel":
@@ -39,4 +54,6 @@ class TaskModelSettings(Settings):
         from taskgaze.tasks.net import Net
 
         task = load_task(self.task)
-        return TaskModel(Net.load(task, self.learned) if self.learned else Net.assumed(task))
+        if self.learned is None:
+            return TaskModel(Net.assumed(task))
+        return TaskModel(Net.load(task, find_file(self.learned, ".npz")))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from taskgaze.arrays import Array, Indices
-from taskgaze.tasks.scores.softmax import fit_softmax, log_chances, stride_for
+from taskgaze.tasks.scores.softmax import count_stretches, fit_softmax, log_chances, stride_for
 
 _KNOTS = 8
 
@@ -41,11 +41,12 @@ class Calibration:
 
 def calibrate(scores: Array, steps: Indices) -> Calibration:
     """Learn from (rows, steps) scores and the true steps. Each stretch of a step counts once."""
-    count, worth = scores.shape[1], np.count_nonzero(np.diff(steps)) + 1
+    count, worth = scores.shape[1], count_stretches(steps)
     shares = (np.bincount(steps, minlength=count) * worth / len(steps) + 1) / (worth + count)
     taken = np.flatnonzero(~np.isnan(scores).all(axis=1))
     if not len(taken):
-        return Calibration(*np.zeros((2, 2, _KNOTS)), np.zeros((count + 1, count)), 0.0, shares)
+        flat = np.zeros((2, _KNOTS))
+        return Calibration(flat, flat, np.zeros((count + 1, count)), 0.0, shares)
     taken = taken[:: stride_for(len(taken), count)]
     inputs, chosen = _score_and_lag(scores[taken]), steps[taken]
     # Only the highest scores of a row tell steps apart, so the knots crowd towards the top.

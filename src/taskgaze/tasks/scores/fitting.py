@@ -13,7 +13,7 @@ from taskgaze.tasks.scores.calibration import Calibration, calibrate
 from taskgaze.tasks.scores.cues import Cues
 from taskgaze.tasks.scores.habits import Habits
 from taskgaze.tasks.scores.recordings import Recording
-from taskgaze.tasks.scores.softmax import fit_softmax, stride_for
+from taskgaze.tasks.scores.softmax import count_stretches, fit_softmax, stride_for
 from taskgaze.tasks.scores.tracker import StepTracker
 
 _FOLDS = 4
@@ -94,6 +94,6 @@ def _weigh(
             cues = cues_of(Cues(fold.habits, opinions, fold.shares), recording.times_s, evidence)
             rows.append(np.stack([cue[::stride] for cue in cues], axis=-1))
     chosen = np.concatenate([steps[::stride] for steps in every])
-    worth = sum(np.count_nonzero(np.diff(steps)) + 1 for steps in every)
+    worth = sum(map(count_stretches, every))
     weights, _, cost = fit_softmax(np.concatenate(rows), np.empty((len(chosen), 0)), chosen, worth)
     return weights, cost

@@ -69,7 +69,7 @@ class Habits:
         return means_s
 
     def opinions(self, trust: float, p_stray: float) -> list[Opinion]:
-        """Return a chain that follows precedents, one quicker to believe, and perhaps the task's."""
+        """Return a chain that follows precedents, one quicker to believe, and any task's own."""
         count, orders = len(self.names), [run.steps for run in self.runs]
         durations = fit_durations(self.runs, np.full(count, self.step_s), self.tick_s)
         following = Chain(follow_precedents(orders, count, p_stray), durations, self.tick_s)

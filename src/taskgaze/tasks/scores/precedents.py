@@ -37,7 +37,7 @@ def follow_precedents(runs: Sequence[Indices], step_count: int, p_stray: float) 
         (places, step_count + places, p_follow),
         (places[:, None], steps, (1 - p_follow)[:, None] * pairs[labels]),
     )
-    entries = join((step_count + places, places + 1, (p_follow > 0) * 1.0), (labels, places, shares))
+    entries = join((step_count + places, places + 1, np.sign(p_follow)), (labels, places, shares))
     return Routes(labels, start, exits, entries)
 
 

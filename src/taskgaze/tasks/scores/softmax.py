@@ -12,10 +12,16 @@ def stride_for(rows: int, steps: int) -> int:
     return -(-rows * steps // MAX_CELLS)
 
 
+def count_stretches(steps: Indices) -> int:
+    """Return how many independent examples some rows amount to: one for each stretch of a step."""
+    return int(np.count_nonzero(np.diff(steps))) + 1
+
+
 def log_chances(logits: Array) -> Array:
     """Normalise each row."""
     shifted = logits - logits.max(axis=1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    logs: Array = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return logs
 
 
 def fit_softmax(
