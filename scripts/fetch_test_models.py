@@ -2,9 +2,11 @@
 
 from taskgaze.priority.learned.design import Design
 from taskgaze.priority.learned.pretrained import DEFAULT_DETECTOR, model_folder
+from taskgaze.routines.detectors.person import DETR
 
 MODELS = [DEFAULT_DETECTOR, Design().backbone]
 
 if __name__ == "__main__":
     for name in MODELS:
         print(model_folder(name))
+    print(DETR.path())

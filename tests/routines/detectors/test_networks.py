@@ -101,7 +101,7 @@ def test_overlapping_boxes_count_once(rgb, yolox):
 
 
 def test_a_wrong_model_file_is_named(rgb, yunet, tmp_path):
-    for model in (yunet, __file__, str(tmp_path / "missing.onnx")):
+    for model in (yunet, __file__, str(tmp_path / "missing.onnx"), str(tmp_path)):
         with pytest.raises(InputError, match=r"camera\.detector\.model"):
             detect(rgb, {"type": "person", "model": model}, "person")
 
@@ -114,11 +114,11 @@ def test_weights_are_downloaded_once_and_only_if_they_match(tmp_path, monkeypatc
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/net.onnx"
-        good = Weights(url, hashlib.sha256(b"weights").hexdigest())
+        good = Weights("net.onnx", url, hashlib.sha256(b"weights").hexdigest())
         with pytest.raises(InputError, match="not the expected file"):
-            Weights(url, "0" * 64).path()
+            Weights("net.onnx", url, "0" * 64).path()
         with pytest.raises(InputError, match=r"404.*Save it as"):
-            Weights(url + "x", good.sha256).path()
+            Weights("net.onnx", url + "x", good.sha256).path()
         assert not (tmp_path / "cache").exists()
         good.path()
         server.shutdown()

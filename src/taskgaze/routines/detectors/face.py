@@ -13,6 +13,7 @@ from taskgaze.routines.protocols import Findings
 from taskgaze.settings import RelativePath, Settings
 
 YUNET = Weights(
+    "face_detection_yunet_2023mar.onnx",
     "https://huggingface.co/opencv/face_detection_yunet/resolve/main/"
     "face_detection_yunet_2023mar.onnx",
     "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",

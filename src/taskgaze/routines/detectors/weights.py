@@ -1,4 +1,4 @@
-"""A published ONNX file, downloaded once and checked against its digest."""
+"""A published model's file, downloaded once and checked against its digest."""
 
 import hashlib
 import logging
@@ -11,23 +11,24 @@ from urllib.request import urlopen
 from taskgaze.errors import InputError
 from taskgaze.files import atomic
 
-MAX_BYTES = 64 * 2**20
-TIMEOUT_S = 30
+MAX_BYTES = 256 * 2**20
+TIMEOUT_S = 60
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Where a model's makers publish it, and its SHA-256."""
+    """A file's name in the cache, where its makers publish it, and its SHA-256."""
 
+    name: str
     url: str
     sha256: str
 
     def path(self) -> Path:
         """Return the file in the user's cache, downloading it if it is not there."""
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "taskgaze"
-        path = cache / self.url.rpartition("/")[2]
+        path = cache / self.name
         if path.is_file():
             return path
         by_hand = f"Save it as {path}, or name a copy in camera.detector.model."
