@@ -15,6 +15,7 @@ from taskgaze.robot import HeadSettings
 
 GENERIC_SPACE = "http://www.onvif.org/ver10/tptz/PanTiltSpaces/PositionGenericSpace"
 LOGIN_TIMEOUT_S = 20.0  # the client first parses ONVIF's schemas, which is slow on a small board
+_FURTHEST = 1.05  # a head at its end stop may read a little past it
 
 Result = TypeVar("Result")
 
@@ -70,7 +71,7 @@ class OnvifHead:
     def read(self) -> tuple[float, float]:
         status = self._wait(self._ptz.GetStatus(self._profile))
         place = status.Position and status.Position.PanTilt
-        if place is None or place.space not in (None, GENERIC_SPACE):
+        if not _is_generic(place):
             raise HeadError("The ONVIF camera does not report its pose in the generic space.")
         pan_range_deg, tilt_range_deg = self._settings.pan_range_deg, self._settings.tilt_range_deg
         return _to_rad(place.x, *pan_range_deg), _to_rad(place.y, *tilt_range_deg)
@@ -134,6 +135,15 @@ class OnvifHead:
                     f"{camera} refuses the login. Check the username, and the password (in quotes)."
                 ) from error
             raise HeadError(f"{camera} refuses: {str(error).splitlines()[0][:200]}") from error
+
+
+def _is_generic(place: Any) -> bool:
+    """A pose may leave its space unnamed, and degrees must not pass for -1 to 1."""
+    return (
+        place is not None
+        and place.space in (None, GENERIC_SPACE)
+        and all(each is not None and abs(each) <= _FURTHEST for each in (place.x, place.y))
+    )
 
 
 def _to_rad(generic: float, first_deg: float, last_deg: float) -> float:
