@@ -50,7 +50,9 @@ ROBOT = """
 world: dice:Dice
 camera: {width_px: 64, height_px: 48, hfov_deg: 60}
 head: {pan_limits_deg: [-90, 90], tilt_limits_deg: [0, 0], max_speed_deg_s: 90}
-behaviours: [{type: revisit, name: a, pan_deg: 0, every_s: 1}, {type: revisit, name: b, pan_deg: 9, every_s: 1}]
+behaviours:
+  - {type: revisit, name: a, pan_deg: 0, every_s: 1}
+  - {type: revisit, name: b, pan_deg: 9, every_s: 1}
 """
 NAUGHTY = "=1+1<script>boom()</script>"
 SWEEP = f"""

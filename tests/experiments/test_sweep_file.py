@@ -61,7 +61,7 @@ def test_the_grid_is_every_combination_and_named_levels_set_several_keys(load):
     ],
 )
 def test_a_mistake_is_named_before_anything_is_played(load, text, message):
-    with pytest.raises(TaskgazeError, match="grid.yaml: ") as error:
+    with pytest.raises(TaskgazeError, match=r"grid\.yaml: ") as error:
         load(text)
     assert message in str(error.value)
 

@@ -12,6 +12,7 @@ from taskgaze.cli.replay import replay
 from taskgaze.cli.scanpath import scanpath
 from taskgaze.cli.score import score
 from taskgaze.cli.sweep import sweep
+from taskgaze.cli.train_rewards import rewards
 from taskgaze.cli.train_watching import watching
 from taskgaze.errors import TaskgazeError
 
@@ -34,6 +35,7 @@ app.add_typer(head.app, name="head")
 app.add_typer(task.app, name="task")
 train_maps.add_commands(train.app)
 train.app.command()(watching)
+train.app.command()(rewards)
 app.add_typer(train.app, name="train")
 
 

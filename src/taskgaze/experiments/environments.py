@@ -123,7 +123,7 @@ class GazeEnv(gymnasium.Env[Features, np.int64]):
         if not self.action_space.contains(action):
             raise InputError(f"The action is {action!r}; give one from {self.action_space}.")
         reward = self._episode.play(self._menu.look(int(action)))
-        info = dict(world.totals()) if world.done else {}
+        info: dict[str, Any] = dict(world.totals()) if world.done else {}
         # Only the clock ends these episodes, so they are truncated and never terminated.
         return observe(self._menu, *self._episode.question), reward, False, world.done, info
 

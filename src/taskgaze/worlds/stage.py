@@ -98,8 +98,9 @@ class Stage:
         return rgb
 
     def close(self) -> None:
-        """Release the simulator."""
-        self.disconnect()
+        """Release the simulator, if that is still to do."""
+        if self.isConnected():
+            self.disconnect()
 
 
 def rgba(colour: str) -> list[float]:

@@ -50,22 +50,23 @@ class Rewards:
     def heading_errors_rad(self, choices: Choices) -> Array:
         """Return how far each stride's direction lay from the one expected."""
         expected_rad = np.exp(_log_chances(self.parameters, choices.q)[0]) @ TURNS_RAD
-        return abs(wrap(choices.turns_rad - expected_rad))
+        errors_rad: Array = abs(wrap(choices.turns_rad - expected_rad))
+        return errors_rad
 
 
 def fit_rewards(choices: Choices) -> Rewards:
     """Maximise the likelihood."""
     if len(choices.turns_rad) < MIN_STRIDES:
-        raise InputError(f"The walks have {len(choices.turns_rad)} strides; give {MIN_STRIDES} or more.")
+        raise InputError(
+            f"The walks have {len(choices.turns_rad)} strides; give {MIN_STRIDES} or more."
+        )
     present = [index for index, q in enumerate(choices.q) if q.any()]
     if not present:
         raise InputError("The walks pass no litter, obstacle or path, so they show no rewards.")
     count, sizes = len(BEHAVIOURS), np.unique(_SIZES)
     start = np.concatenate([np.ones(count), np.full(count, _HORIZONS[2]), -sizes, [-2.0]])
     bounds = [(-7, 9)] * count + [_HORIZONS[[0, -1]]] * count + [(None, None)] * len(sizes)
-    best = minimize(
-        surprise, start, (choices,), "L-BFGS-B", jac=True, bounds=[*bounds, (-4, 0)]
-    ).x
+    best = minimize(surprise, start, (choices,), "L-BFGS-B", jac=True, bounds=[*bounds, (-4, 0)]).x
     log_weights, horizons, *_ = np.split(best, _PARTS)
     return Rewards(
         {BEHAVIOURS[index]: float(np.exp(log_weights[index])) for index in present},
@@ -90,7 +91,7 @@ def surprise(parameters: Array, choices: Choices) -> tuple[float, Array]:
         np.bincount(_SIZES, by_score.sum(axis=0)),
         [(chosen * (misses - 1)).sum()],
     ]
-    return -float(each.sum()), -np.concatenate(gradient)
+    return -float(each.sum()), -np.concatenate(gradient).astype(float)
 
 
 def _log_chances(parameters: Array, q: Array) -> tuple[Array, Array]:

@@ -2,11 +2,12 @@
 
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from taskgaze.arrays import Array
-from taskgaze.behaviours.walking.rules import HALF_WIDTH_M, REACH_M, STEP_M
+from taskgaze.behaviours.walking.rules import REACH_M, STEP_M
 from taskgaze.errors import InputError
 from taskgaze.experiments.episode import LocalAgent, build_world, play
 from taskgaze.geometry.angles import wrap
@@ -27,7 +28,6 @@ class Trail:
         litter: Each piece lies there until the walker comes within reach.
         obstacles: Their centres.
         path: The middle of the way to be followed, as points in order; it may be empty.
-        path_width_m: How wide the walker takes that way to be.
     """
 
     places: Places
@@ -35,7 +35,6 @@ class Trail:
     litter: Places
     obstacles: Places
     path: Places
-    path_width_m: float = 2 * HALF_WIDTH_M
 
     @property
     def turns_rad(self) -> Array:
@@ -49,20 +48,33 @@ class Trail:
         return 1.0 - np.logical_or.accumulate(reached)
 
 
+@dataclass(frozen=True)
+class Trial:
+    """One person's walk under one set of instructions."""
+
+    person: str
+    task: str
+    trail: Trail
+
+
 def in_strides(track: Places) -> tuple[Places, Array]:
     """Cut a tracker's positions into straight strides. Standing and swaying make none."""
     places = [complex(track[0])]
-    for start, end in zip(track[:-1].tolist(), track[1:].tolist(), strict=True):
+    for start, end in pairwise(track.tolist()):
         while abs(end - places[-1]) >= STEP_M:
             if len(places) > _MAX_STRIDES:
                 raise InputError(
-                    f"is longer than the limit of {_MAX_STRIDES * STEP_M:,.0f} m; "
-                    "give positions in metres, and split a long walk"
+                    f"the walk is longer than the limit of {_MAX_STRIDES * STEP_M:,.0f} m; "
+                    "give positions in metres, and split a long one."
                 )
             # Where the line from start to end leaves the circle of one stride.
             along = (end - start) / abs(end - start)
             offset = (places[-1] - start) / along
             places.append(start + along * (offset.real + max(STEP_M**2 - offset.imag**2, 0) ** 0.5))
+    if len(places) < 3:  # the first stride only shows which way the walker faced
+        raise InputError(
+            f"the walker covers less than two strides of {STEP_M} m; give positions in metres."
+        )
     return np.array(places[1:], complex), np.angle(np.diff(places))
 
 

@@ -1,7 +1,6 @@
 """Getting hold of Dask workers: this machine's, or a cluster's."""
 
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +10,7 @@ from taskgaze.redaction import redact
 with needs_extra("sweep", "A sweep"):
     import cryptography  # noqa: F401 (Dask makes the local keys with it)
     import dask.config
+    from dask.system import CPU_COUNT
     from distributed import Client, LocalCluster
 
 _CONNECT_S = 10
@@ -42,7 +42,7 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
     with (
         dask.config.set(_LOCAL),
         LocalCluster(
-            n_workers=workers or os.cpu_count(),
+            n_workers=workers or CPU_COUNT,  # which heeds a container's limits
             threads_per_worker=1,
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",  # where its empty HTTP server listens

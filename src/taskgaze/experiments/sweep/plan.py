@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import product
@@ -83,16 +84,24 @@ def load_sweep(path: Path) -> Sweep:
     for combination in product(*(levels.items() for levels in file.grid.values())):
         levels = {axis: name for axis, (name, _) in zip(file.grid, combination, strict=True)}
         changes = [file.fixed, *(each for _, each in combination)]
-        scenarios = {}
+        at_point = {}
         for name, arbiter in zip(names, file.arbiters, strict=True):
-            try:
-                scenarios[name] = _scenario(tree, source, arbiter, changes, path)
-            except InputError as error:
-                where = ", ".join([name, *(f"{axis} {level}" for axis, level in levels.items())])
-                problem = str(error).removeprefix(locate(path)).removeprefix("--set ")
-                raise InputError(f"{path}: with {where}: {problem}") from None
-        points.append(Point(levels, {n: Cell(s, fingerprint(s)) for n, s in scenarios.items()}))
+            with _blaming(path, name, levels):
+                scenario = _scenario(tree, source, arbiter, changes, path)
+                at_point[name] = Cell(scenario, fingerprint(scenario))
+        points.append(Point(levels, at_point))
     return Sweep(file, points, baseline)
+
+
+@contextmanager
+def _blaming(sweep: Path, arbiter: str, levels: Mapping[str, str]) -> Iterator[None]:
+    """Say which combination a mistake is in."""
+    try:
+        yield
+    except InputError as error:
+        where = ", ".join([arbiter, *(f"{axis} {level}" for axis, level in levels.items())])
+        problem = str(error).removeprefix(locate(sweep)).removeprefix("--set ")
+        raise InputError(f"{sweep}: with {where}: {problem}") from None
 
 
 def _scenario(
