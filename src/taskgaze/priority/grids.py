@@ -72,7 +72,7 @@ def to_pixels(cells: Array, grid: tuple[int, ...], shape: tuple[int, ...]) -> Ar
 def as_density(evidence: Map, shape: tuple[int, ...]) -> Map:
     """Return a map of that shape which sums to 1; with no evidence anywhere it is flat."""
     density = resize(evidence, shape)
-    total = float(density.sum())
+    total = cv2.sumElems(density)[0]
     if total < 1e-30:
         return np.full(shape[:2], 1 / (shape[0] * shape[1]), np.float32)
-    return np.divide(density, np.float32(total), out=None if density is evidence else density)
+    return np.multiply(density, np.float32(1 / total), out=None if density is evidence else density)

@@ -66,6 +66,13 @@ def test_the_earth_movers_distance_is_that_of_the_transport_problem():
     assert metrics.earth_movers_distance(maps[0], maps[0]) == 0
 
 
+def test_moving_a_broad_map_costs_exactly_the_distance_moved():
+    broad = np.zeros((19, 25))
+    broad[:16, :21] = np.random.default_rng(0).dirichlet(np.ones(16 * 21)).reshape(16, 21)
+    moved = np.roll(broad, (3, 4), axis=(0, 1))
+    assert metrics.earth_movers_distance(broad, moved) == pytest.approx(5, rel=1e-5)
+
+
 def test_the_top_fifth_holds_what_it_should_and_a_flat_map_is_at_chance():
     ramp, places = np.arange(100.0)[None], np.array([[0.1, 0], [0.795, 0], [0.805, 0], [0.99, 0]])
     assert Ranks.of(ramp / ramp.sum(), places).top_share() == pytest.approx(0.5)

@@ -5,12 +5,12 @@ A map here is a density: non-negative, of the image's shape, with a sum of 1.
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from math import hypot
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from taskgaze.arrays import Array
 from taskgaze.priority.grids import Map, as_density, grid_of
@@ -113,26 +113,24 @@ def similarity(density: Density, people: Density) -> float:
 
 def earth_movers_distance(density: Density, people: Density) -> float:
     """Return the least mean distance, in pixels, over which mass moves to make people's map."""
+    import ot  # takes seconds; OpenCV's solver stops early, up to 2% from the answer
+
     grid = grid_of(density.shape, EMD_CELLS)
     ours, theirs = (as_density(np.asarray(each, np.float32), grid) for each in (density, people))
-    cell_px = np.divide(density.shape, grid)
     # Mass that both maps hold stays where it is, which leaves a quarter of the problem.
-    surplus, centres_px = (ours - theirs).ravel(), np.indices(grid).reshape(2, -1).T * cell_px
-    piles, holes = (np.column_stack([m, centres_px])[m > 0] for m in (surplus, -surplus))
-    moved = min(piles[:, 0].sum(), holes[:, 0].sum())
-    if moved * hypot(*density.shape) < 1e-3:
+    surplus = (ours - theirs).ravel().astype(float)
+    centres_px = np.indices(grid).reshape(2, -1).T * np.divide(density.shape, grid)
+    piles, holes = surplus[surplus > 0], -surplus[surplus < 0]
+    if not (moved := min(piles.sum(), holes.sum())):
         return 0.0
-    for signature in (piles, holes):
-        signature[:, 0] /= signature[:, 0].sum()
-    return float(
-        moved * cv2.EMD(piles.astype(np.float32), holes.astype(np.float32), cv2.DIST_L2)[0]
-    )
+    distances_px = cdist(centres_px[surplus > 0], centres_px[surplus < 0])
+    return float(moved * ot.emd2(piles / piles.sum(), holes / holes.sum(), distances_px))
 
 
 def _flat_indices(density: Density, places: Array) -> NDArray[np.intp]:
     rows, columns = density.shape
-    cells = np.minimum((places * (columns, rows)).astype(np.intp), (columns - 1, rows - 1))
-    return np.ravel_multi_index((cells[:, 1], cells[:, 0]), (rows, columns))
+    row = np.minimum((places[:, 1] * rows).astype(np.intp), rows - 1)
+    return row * columns + np.minimum((places[:, 0] * columns).astype(np.intp), columns - 1)
 
 
 def _mean_and_sd(density: Density) -> tuple[float, float]:
