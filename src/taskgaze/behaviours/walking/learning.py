@@ -28,9 +28,7 @@ if TYPE_CHECKING:
 
 DISCOUNT = 0.9
 SHIPPED_VALUES = Path(__file__).with_name("values.npz")  # for the default noise and discount
-# A behaviour shares the legs, so it plans on not getting its way at this share of later steps.
-# Otherwise it would be indifferent until the last moment, and so would never ask for a look.
-_OVERRULED = 0.4
+_LEAST_STRAYING_RAD = 0.15
 _TRIES = 128  # of each action from each state
 _SETTLED = 1e-5
 
@@ -101,12 +99,22 @@ def learn(name: str, walk: WalkRules, discount: float, seed: int) -> ValueTable:
     """Learn one behaviour's values under the walk's noise."""
     problem = PROBLEMS[name]
     reward, leads_to = _experience(name, walk, seed)
-    q, change = np.zeros_like(reward), inf
+    q, change, overruled = np.zeros_like(reward), inf, _overruled_share(walk)
     while change > _SETTLED:
-        onward = (1 - _OVERRULED) * q.max(axis=0) + _OVERRULED * q.mean(axis=0)
+        onward = (1 - overruled) * q.max(axis=0) + overruled * q.mean(axis=0)
         before, q = q, reward + discount * np.array([each @ onward for each in leads_to])
         change = np.ptp(q - before)  # a rise that every state shares changes no choice
     return problem.table(q)
+
+
+def _overruled_share(walk: WalkRules) -> float:
+    """Return the share of later steps at which a behaviour plans on not getting its way.
+
+    It shares the legs, so one that counted on precise steps would leave every turn to the last
+    moment, and then lose the vote. Random turns bring a step's straying up to a set level.
+    """
+    missing_rad2 = max(_LEAST_STRAYING_RAD**2 - walk.heading_noise_rad**2, 0.0)
+    return missing_rad2 / float(np.var(rules.TURNS_RAD))
 
 
 @lru_cache(maxsize=len(PROBLEMS))  # it serves every discount
