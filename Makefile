@@ -10,7 +10,7 @@ TORCH ?= cpu
 # The ROS wheels exist only here; elsewhere the nodes use the machine's own ROS.
 ROS_GROUP := $(if $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),--group ros)
 
-.PHONY: demo setup test lint check-wheel bench torch-cpu torch-default
+.PHONY: demo setup test lint check-wheel check-versions bench torch-cpu torch-default
 
 demo: $(UV)
 	@echo "Installing what the demo needs..."
@@ -35,6 +35,10 @@ lint: setup
 
 check-wheel: setup
 	scripts/check-wheel $(UV)
+
+# The core's tests on other Pythons, numpys and OpenCVs. ONLY picks oldest, jazzy or newest.
+check-versions: $(UV)
+	scripts/check-versions $(UV) $(ONLY)
 
 # DATA is the folder of public data; ONLY picks scripts, as in ONLY='walk_*'.
 bench: setup
