@@ -12,6 +12,9 @@ with needs_extra("sweep", "A sweep"):
     import dask.config
     from dask.system import CPU_COUNT
     from distributed import Client, LocalCluster
+    from distributed.utils import silence_logging_cmgr
+
+_log = logging.getLogger(__name__)
 
 _CONNECT_S = 10
 _LOCAL = {
@@ -36,7 +39,9 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
                 f"--scheduler: no Dask scheduler answers at {redact(scheduler)}. "
                 "Give the address that `dask scheduler` prints, such as tcp://10.0.0.2:8786."
             ) from error
-        with client:
+        with silence_logging_cmgr(logging.CRITICAL), client:  # a lost scheduler gets one message
+            if not client.nthreads():
+                _log.warning("The scheduler has no workers yet; waiting for a `dask worker`.")
             yield client
         return
     with (

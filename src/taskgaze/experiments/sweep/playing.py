@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from time import perf_counter
 
-from taskgaze.errors import TaskgazeError, needs_extra
+from taskgaze.errors import InputError, TaskgazeError, needs_extra
 from taskgaze.experiments.comparison import Summary, summarise
 from taskgaze.experiments.sweep.cluster import connect
 from taskgaze.experiments.sweep.fingerprint import fingerprint
@@ -18,6 +18,7 @@ with needs_extra("sweep", "A sweep"):
 _BATCH_S = 0.5  # long beside Dask's cost for a task, and short to lose
 _BATCHES_A_THREAD = 2  # one in hand, so that no worker waits for the client
 _RESUME = "What was played is kept; the same command carries on from there."
+_SAME_CODE = "Give the workers the same taskgaze and plug-ins, restart them, and sweep again."
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,12 @@ def _results(client: Client, work: Sequence[tuple[Cell, int, list[int]]]) -> Ite
 
 
 def _play(cell: Cell, seed: int, episodes: Sequence[int]) -> _Batch:
-    if fingerprint(cell.scenario) != cell.key:
-        raise TaskgazeError(
-            "A worker has other code or files than this sweep started with. Give the workers the "
-            "same taskgaze and plug-ins, restart them, and run the sweep again."
-        )
+    try:
+        key = fingerprint(cell.scenario)
+    except InputError as error:
+        raise TaskgazeError(f"On a worker: {error} {_SAME_CODE}") from None
+    if key != cell.key:
+        raise TaskgazeError(f"A worker's code or files differ from this sweep's. {_SAME_CODE}")
     start_s = perf_counter()
     summaries = {episode: summarise(cell.scenario, seed, episode) for episode in episodes}
     return _Batch(cell.key, seed, summaries, (perf_counter() - start_s) / len(episodes))
