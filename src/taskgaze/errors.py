@@ -22,7 +22,7 @@ def suggest(word: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     if not choices:
         return "Nothing can be set here."
-    nearest = get_close_matches(word, choices, n=1)
+    nearest = get_close_matches(word, choices, n=1) or get_close_matches(word.lower(), choices, n=1)
     guess = f"Did you mean '{nearest[0]}'? " if nearest else ""
     return f"{guess}Choose from: {', '.join(choices)}."
 

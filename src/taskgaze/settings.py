@@ -76,7 +76,7 @@ def parse_yaml(content: bytes | str, source: str) -> Any:
     try:
         tree = parser.load(content)
     except (YAMLError, ValueError, TypeError) as error:
-        raise InputError(f"{source}: {_yaml_problem(error)}") from None
+        raise InputError(f"{source}: {_yaml_problem(error, content)}") from None
     pending, count = [tree], 0
     while pending:
         if (count := count + 1) > MAX_YAML_VALUES:
@@ -86,7 +86,7 @@ def parse_yaml(content: bytes | str, source: str) -> Any:
     return tree
 
 
-def _yaml_problem(error: Exception) -> str:
+def _yaml_problem(error: Exception, content: bytes | str) -> str:
     # The parser's own text quotes values and whole lines, which may hold a password.
     mark = getattr(error, "problem_mark", None)
     line = f"line {mark.line + 1}: " if mark else ""
@@ -101,6 +101,8 @@ def _yaml_problem(error: Exception) -> str:
         return f"{line}a value that starts with * or ! needs quotes."
     if "depth" in problem:
         return f"{line}nested deeper than the limit of {MAX_YAML_DEPTH} levels."
+    if b"\xc2\xa0" in (content if isinstance(content, bytes) else content.encode()):
+        return f"{line}not valid YAML; it has no-break spaces, as from a web page, so retype them."
     return f"{line}not valid YAML ({problem}); check the indentation, colons and quotes."
 
 

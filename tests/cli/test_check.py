@@ -56,6 +56,8 @@ def test_a_mistake_is_one_message_and_a_failure(cli, tmp_path):
         ("pan_deg: 70", "pan_deg: 170", "behaviours.1.pan_deg.*-150° to 150°"),
         ("pan_deg: 70", "pan_deg: 70\n    tilt_deg: -80", "behaviours.1.tilt_deg"),
         ("type: explore", "type: explor", "behaviours.2.*'explore'"),
+        ("type: explore", "type: EXPLORE", "Did you mean 'explore'"),
+        ("width_px: 640", "width_px:\u00a0640", "no-break spaces"),
         ("pan_id", "panid", "head.driver.panid"),
         ("detector: person", "detector: persn", "camera.detector.*'person'"),
         ("behaviours:", "arbiter: look-ahead\nbehaviours:", "arbiter.*'lookahead'"),

@@ -18,8 +18,8 @@ _CELLS_A_VIEW = 4
 _MAX_CELLS_AN_AXIS = 64
 _LEVEL_SD_RAD = radians(12)
 _OFF_LEVEL = 0.04  # the prior far from the horizon, where 1 is on it
-_PAST_LIMITS = 0.25  # the prior at pans that the head can see but not face
-_LEARNED = 2.0  # the most that the tilts of past detections outweigh that prior
+_PAST_LIMITS = 0.1  # the prior at pans that the head can see but not face
+_LEARNED = 4.0  # the most that the tilts of past detections outweigh that prior
 _LEARNING_S = 20.0
 
 
@@ -68,6 +68,8 @@ class Coverage:
     def _follow_base(self, yaw_rad: float) -> None:
         if self._yaw_rad is None:
             self._yaw_rad = yaw_rad
+        if yaw_rad == self._yaw_rad:
+            return
         if columns := round(wrap(yaw_rad - self._yaw_rad) / self._step_rad[0]):
             turned_rad = columns * float(self._step_rad[0])
             self._yaw_rad += turned_rad

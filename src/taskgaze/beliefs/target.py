@@ -27,10 +27,11 @@ _OUT_OF_REACH_S = 8.0  # how long a prediction is trusted where no look can test
 _SEARCH_S = 15.0  # how long one that may leave is thought to stay once it is astray
 _SETTLING_S, _SETTLING_TRANSITS = 0.5, 3.0  # a stay must outlast a walker's passing through
 _FIRST_REST_S, _LONGEST_REST_S = 0.3, 8.0
+_UNWATCHED_S = 0.4  # the most that a gap adds to a rest: a wanderer may be back by chance
 _ANCHOR_CREEP = 0.002  # of a detection's variance, so that the anchor never stops listening
 
 
-def target_dtype(models: int, samples: int) -> np.dtype[np.void]:
+def target_dtype(models: int, samples: int) -> "np.dtype[np.void]":
     """Return the record for a bank of that many models and a cloud of that many samples."""
     fields: list[Any] = [
         ("states", float, (2, models, 5)),
@@ -74,7 +75,7 @@ def sighted(
         gain = anchor[1] / (anchor[1] + noise_rad2)
         anchor[0] += gain * (found - anchor[0])
         anchor[1] = (gain + _ANCHOR_CREEP) * noise_rad2
-    target["rest_s"] = min(target["rest_s"] + gap_s, _LONGEST_REST_S)
+    target["rest_s"] = min(target["rest_s"] + min(gap_s, _UNWATCHED_S), _LONGEST_REST_S)
     if moved:
         _weigh_anchor(target, models, best)
     target["near"], target["astray"], target["kept"], target["unseen_s"] = 1.0, 0.0, 1.0, 0.0

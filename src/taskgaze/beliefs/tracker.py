@@ -18,9 +18,11 @@ from taskgaze.geometry.view import View
 MAX_OBJECTS = 500
 EXAMINED_SHARE = 0.96  # a detector misses what the edge of the image cuts through
 _SAMPLES = 128
+_SHOCKS = 32  # sets of them, drawn once and then picked from
 _GIVE_UP = 0.1  # the chance of being anywhere, below which an object is dropped
 _LEAVES_PER_S = 1 / 40
 _NEWCOMERS, _CLUTTER = 0.3, 0.02  # expected in the whole field, with no `count` and with one
+_UNMATCHED = np.full(2 * MAX_OBJECTS, -1)
 _SAME_ID = log(30)
 _DOUBT_POWER = 6
 _BLUR = 0.05  # of the image's width
@@ -50,6 +52,8 @@ class Tracker:
         self.best: Indices = self._evidence.argmax(axis=1)
         self.targets = self._all = np.zeros(0, target_dtype(self.models.shape[1], _SAMPLES))
         self._count, self._rng = count, rng
+        noise = shocks(rng, _SHOCKS, _SAMPLES)
+        self._noise = (noise - noise.mean(axis=0)) / noise.std(axis=0)  # or samples would drift
         self.astray = float(count or 0)
         self._hints: dict[str, int] = {}
         self._numbered = 0
@@ -87,12 +91,15 @@ class Tracker:
         self._search_luck = self._search_luck * hiding if searching else 1.0
         if searching or len(found_rad):
             self.coverage.learn(found_rad, dt_s, (1 - self._search_luck) ** _DOUBT_POWER)
-        yaw_rad, matches = view.odometry.yaw_rad, np.full(len(self._all), -1)
+        yaw_rad = view.odometry.yaw_rad
         if len(found_rad) or not dt_s:  # a frame of no length is there to compile every step
             found_rad = found_rad + np.array([yaw_rad, 0.0, 0.0, 0.0])
             matches = self._admit(self._associate(found_rad, ids, dt_s), len(found_rad))
+        else:
+            matches = _UNMATCHED[: len(self._all)]
         field = self._field.copy()
         field[0] += yaw_rad
+        pick = int(self._rng.random() * (_SHOCKS - 1))
         flock.advance(
             self._all,
             self.models,
@@ -100,7 +107,7 @@ class Tracker:
             self._evidence,
             matches,
             found_rad,
-            shocks(self._rng, 2, _SAMPLES),
+            self._noise[pick : pick + 2],
             window(float(view.pan_rad + yaw_rad), float(view.tilt_rad), *self._tangents),
             field,
             (missing, hiding),
@@ -117,7 +124,7 @@ class Tracker:
 
     def _associate(self, found_rad: Array, ids: Sequence[str | None], dt_s: float) -> Indices:
         """Return each object's detection, or −1, by the likeliest assignment of them all."""
-        matches = np.full(len(self._all), -1)
+        matches = _UNMATCHED[: len(self._all)].copy()
         newcomers = self.unfound + _CLUTTER if self._count else _NEWCOMERS
         gains = flock.match_gains(
             self._all,

@@ -9,7 +9,8 @@ import numpy as np
 from taskgaze.arbiters.lookahead import profile
 from taskgaze.arbiters.lookahead.errands import Fixations, due_first
 from taskgaze.arbiters.lookahead.network import Network
-from taskgaze.arbiters.lookahead.profile import DIRECTION, PAN, SPEED_SHARE, TILT, TILT_GOAL
+from taskgaze.arbiters.lookahead.profile import DIRECTION, PAN, SPEED_SHARE, TILT_GOAL
+from taskgaze.arbiters.lookahead.reckoning import Reckoning
 from taskgaze.arbiters.lookahead.rest import Rest
 from taskgaze.arbiters.lookahead.things import Things
 from taskgaze.arbiters.protocols import HeadModel, Look
@@ -19,7 +20,6 @@ from taskgaze.geometry.reach import Reach
 from taskgaze.robot import Context
 
 SHIPPED_POLICY = Path(__file__).with_name("watching.npz")
-_UNSTATED_LAG_S = 0.4  # the most that a head is believed to trail its commands, beyond `delay_s`
 _DEADLINE_SHARE = 0.1  # of all else at stake: what a place that is nearly due weighs in a sweep
 
 
@@ -46,38 +46,29 @@ class Watching:
             Reach(context.camera.lens, head.limits_rad), head.max_speed_rad_s
         )
         self._crossing_s = float(self._rig[profile.CROSSING_S])
-        self._most_lag_s = _UNSTATED_LAG_S + context.camera.delay_s
+        self._reckoning = Reckoning(head.max_speed_rad_s, context.camera.delay_s)
         self._motion = np.array([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0])
         self._features = np.zeros(profile.FEATURES)
         self._fixations, self._rest = Fixations(), Rest()
         self._frame_s = 1 / context.camera.rate_hz
-        self._last: tuple[HeadModel, Look] | None = None
+        self._stamp_s: float | None = None
         self._decided_s = -np.inf
         self._decide(np.zeros((0, 2)), np.zeros((0, 2)), np.zeros((len(profile.HORIZONS), 0)))
 
     def choose(self, stakes: Mapping[str, Stakes], head: HeadModel) -> Look:
         """Choose the next look."""
-        self._reckon(head)
-        look = self._plan(stakes, head.stamp_s)
-        self._last = head, look
-        return look
-
-    def _reckon(self, head: HeadModel) -> None:
-        motion, speed_rad_s = self._motion, self._head.max_speed_rad_s
-        seen_rad = head.pan_rad, head.tilt_rad
-        if self._last is None:
-            motion[[PAN, TILT, TILT_GOAL, SPEED_SHARE]] = *seen_rad, head.tilt_rad, 0.0
-            return
-        before, look = self._last
-        dt_s = head.stamp_s - before.stamp_s
-        self._frame_s += 0.3 * (min(dt_s, self._crossing_s) - self._frame_s)
-        step_rad, lag_rad = speed_rad_s * dt_s, speed_rad_s * self._most_lag_s
-        goal_rad = self._head.clamp(look.pan_rad, look.tilt_rad)
-        for axis, was_rad in enumerate((before.pan_rad, before.tilt_rad)):
-            led_rad = _within(goal_rad[axis], motion[axis], step_rad)
-            outran = abs(seen_rad[axis] - was_rad) > 3 * step_rad + 0.02  # its stated top speed
-            motion[axis] = _within(led_rad, seen_rad[axis], 0.0 if outran else lag_rad)
+        motion = self._motion
+        motion[:2] = self._reckoning.update(head.stamp_s, head.pan_rad, head.tilt_rad)
         motion[profile.LAG] = motion[PAN] - head.pan_rad
+        if self._stamp_s is None:
+            motion[TILT_GOAL], motion[SPEED_SHARE] = head.tilt_rad, 0.0
+        else:
+            gap_s = min(head.stamp_s - self._stamp_s, self._crossing_s)
+            self._frame_s += 0.3 * (gap_s - self._frame_s)
+        self._stamp_s = head.stamp_s
+        look = self._plan(stakes, head.stamp_s)
+        self._reckoning.send(*self._head.clamp(look.pan_rad, look.tilt_rad))
+        return look
 
     def _plan(self, stakes: Mapping[str, Stakes], now_s: float) -> Look:
         things, motion = Things(stakes, self._crossing_s), self._motion
@@ -116,8 +107,9 @@ class Watching:
 
     def _decide(self, aims_rad: Array, later_rad: Array, loss: Array) -> None:
         motion = self._motion
-        frames = np.ceil(self._crossing_s / profile.DECISIONS_A_CROSSING / self._frame_s)
-        motion[profile.PERIOD_S] = frames * self._frame_s
+        motion[profile.PERIOD_S] = self._frame_s * profile.frames_a_decision(
+            self._rig, self._frame_s
+        )
         motion[TILT_GOAL] = profile.best_tilt(aims_rad, loss, self._rig, motion)
         profile.describe(aims_rad, later_rad, loss, self._rig, motion, self._features)
         profile.take(int(self._policy(self._features).argmax()), motion)
@@ -141,7 +133,3 @@ class Watching:
         )
         reason = f"{doing} {name}, with {things.loss[1, thing]:.2g} a second soon at stake"
         return Look(motion[PAN] + direction * turn_rad, motion[TILT_GOAL], winner, reason)
-
-
-def _within(value: float, centre: float, radius: float) -> float:
-    return min(max(value, centre - radius), centre + radius)

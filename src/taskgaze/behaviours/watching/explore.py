@@ -8,7 +8,7 @@ from pydantic import Field
 from taskgaze.arrays import Array
 from taskgaze.behaviours.gaussian import GaussianStakes
 from taskgaze.behaviours.protocols import BehaviourSettings, Stakes
-from taskgaze.behaviours.watching.frames import FrameClock, sightings
+from taskgaze.behaviours.watching.frames import FrameClock, compile_sightings, sightings
 from taskgaze.beliefs.coverage import STALE_S, Coverage
 from taskgaze.beliefs.window import miss_chance
 from taskgaze.geometry.reach import Reach
@@ -44,6 +44,7 @@ class Explore:
         self._lens = context.camera.lens
         self._clock = FrameClock(context.camera)
         self._cells = Coverage(Reach(self._lens, context.head.limits_rad))
+        compile_sightings(self._lens)
 
     def update(self, seen: Observation, view: View) -> None:
         self._clock.tick(seen)

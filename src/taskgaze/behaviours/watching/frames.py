@@ -1,17 +1,22 @@
 """What the watching behaviours share in reading a frame."""
 
 from collections.abc import Sequence
+from math import atan2, cos, hypot, sin
 
 import numpy as np
 
 from taskgaze.arrays import Array
+from taskgaze.beliefs.window import turn
+from taskgaze.geometry.lens import Lens
 from taskgaze.geometry.view import View
+from taskgaze.jit import compiled
 from taskgaze.records import Detection, Observation
 from taskgaze.robot import CameraSettings
 
 _NOTHING = np.empty((0, 4))
 _EDGE = 0.99
 _CUT_SD = np.array([0.4, 0.05])  # in boxes; one cut at the top or bottom often stays so
+_MOST_DOUBT_RAD = 0.1
 _LONGEST_GAP_S = 3600.0
 
 
@@ -46,12 +51,33 @@ def sightings(detections: Sequence[Detection], view: View) -> Array:
     if not detections:
         return _NOTHING
     boxes_px = np.array([(d.u_px, d.v_px, d.width_px, d.height_px) for d in detections], float)
-    centres_px, sizes_px, lens = boxes_px[:, :2], boxes_px[:, 2:], view.lens
-    if not sizes_px.any():
-        return np.concatenate([view.aims_rad(centres_px), sizes_px], axis=1)
-    cut = np.abs(centres_px - lens.centre_px) + sizes_px / 2 >= _EDGE * lens.centre_px
-    doubts_rad = (cut * sizes_px.max(axis=1, keepdims=True) * _CUT_SD / lens.focal_px).clip(0, 0.1)
-    return np.concatenate([view.aims_rad(centres_px), doubts_rad**2], axis=1)
+    lens = view.lens
+    return _sightings(
+        boxes_px, lens.centre_px, lens.focal_px, float(view.pan_rad), float(view.tilt_rad)
+    )
+
+
+@compiled
+def _sightings(
+    boxes_px: Array, centre_px: Array, focal_px: float, pan_rad: float, tilt_rad: float
+) -> Array:
+    found = np.zeros_like(boxes_px)
+    for each, box_px in enumerate(boxes_px):
+        left, up = (centre_px[0] - box_px[0]) / focal_px, (centre_px[1] - box_px[1]) / focal_px
+        ahead, rise = cos(tilt_rad) - up * sin(tilt_rad), sin(tilt_rad) + up * cos(tilt_rad)
+        found[each, 0] = turn(pan_rad + atan2(left, ahead))
+        found[each, 1] = atan2(rise, hypot(left, ahead))
+        for axis in range(2):
+            reaches_px = abs(box_px[axis] - centre_px[axis]) + box_px[axis + 2] / 2
+            if reaches_px >= _EDGE * centre_px[axis]:
+                doubt_rad = max(box_px[2], box_px[3], 0.0) * _CUT_SD[axis] / focal_px
+                found[each, axis + 2] = min(doubt_rad, _MOST_DOUBT_RAD) ** 2
+    return found
+
+
+def compile_sightings(lens: Lens) -> None:
+    """Have the compiling done now, not during the first frame."""
+    sightings([Detection(label="", u_px=0.0, v_px=0.0)], View(lens, 0.0, 0.0))
 
 
 def directions_key(label: str) -> str:

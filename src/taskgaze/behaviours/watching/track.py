@@ -9,7 +9,12 @@ from pydantic import Field
 from taskgaze.arrays import Array
 from taskgaze.behaviours.gaussian import GaussianStakes
 from taskgaze.behaviours.protocols import NOW, BehaviourSettings, Stakes
-from taskgaze.behaviours.watching.frames import FrameClock, directions_key, sightings
+from taskgaze.behaviours.watching.frames import (
+    FrameClock,
+    compile_sightings,
+    directions_key,
+    sightings,
+)
 from taskgaze.beliefs import flock, wander
 from taskgaze.beliefs.cloud import PART_MASS, PART_SD, PART_VELOCITY
 from taskgaze.beliefs.tracker import MAX_OBJECTS, Tracker
@@ -51,6 +56,7 @@ class TrackObjects:
         self._tracker = Tracker(self._reach, self._speed_rad_s, settings.count, context.rng)
         # An empty frame of no length changes nothing, and has the compiling done before the first.
         self._tracker.update(View(self._reach.lens, 0.0, 0.0), 0.0, None)
+        compile_sightings(self._reach.lens)
         self._summarise(0.0)
         self.stakes(None).loss_per_s(NOW)
         self.tracks()
@@ -61,6 +67,7 @@ class TrackObjects:
         ids: list[str | None] = []
         if (measured := seen.measurements.get(directions_key(self._label))) is not None:
             found_rad = np.reshape([(*m.value, *np.diag(m.covariance)) for m in measured], (-1, 4))
+            found_rad = found_rad[np.isfinite(found_rad).all(axis=1)][:MAX_OBJECTS]
         elif seen.detections is not None:
             own = [each for each in seen.detections if each.label == self._label]
             own = sorted(own, key=lambda each: -each.score)[:MAX_OBJECTS]
