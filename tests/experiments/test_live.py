@@ -74,10 +74,9 @@ def test_the_head_holds_while_the_camera_is_unplugged_and_resumes():
         rig.fault = CameraError("The cable is out.")
         until(robot, lambda: robot.health["camera"].message == "The cable is out.")
         until(robot, lambda: robot.health["head"].level == Level.WARN)
-        list(robot.decisions(0.3))
         held = rig.moves[-1][1]
-        assert list(filter(None, robot.decisions(0.3))) == []
-        assert rig.moves[-1][1] == held
+        assert list(filter(None, robot.decisions(0.6))) == []
+        assert abs(degrees(rig.moves[-1][1] - held)) < 0.5  # its braking distance is 0.4°
         rig.fault = None
         until(robot, lambda: rig.moves[-1][1] > held + 0.02)
 
@@ -85,8 +84,8 @@ def test_the_head_holds_while_the_camera_is_unplugged_and_resumes():
 def test_a_slow_camera_does_not_stop_the_head_between_its_frames():
     rig = CameraOnHead(Wall(), 0.0, period_s=0.4)
     with robot_on(rig, [FAR_DOOR], speed_deg_s=10) as robot:
-        made = until(robot, lambda: degrees(rig.moves[-1][1]) > 15)
-    assert len(made) < 15 / (10 * 0.2)  # the decisions needed if each goal lapsed
+        made = until(robot, lambda: degrees(rig.moves[-1][1]) > 30)
+    assert len(made) < 30 / (10 * 0.2)  # the decisions needed if each goal lapsed
 
 
 def test_a_slow_detector_does_not_stop_the_head_but_a_hung_one_does():

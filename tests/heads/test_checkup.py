@@ -4,7 +4,7 @@ import json
 import pytest
 import serial
 
-from taskgaze.heads import HeadError
+from taskgaze.heads import HeadError, bus_servos
 from taskgaze.heads.checkup import check_head
 from tests.heads.emulators.dynamixel import DynamixelBus
 from tests.heads.rigs import near
@@ -27,6 +27,13 @@ def test_a_good_head_makes_small_moves_and_ends_where_it_began(plug_in, cli):
     assert "does not exist" in cli.error(
         "head", "check", "robot.yaml", "--set=head.driver.port=COM3"
     )
+
+
+@pytest.fixture(autouse=True)
+def patient_search(monkeypatch):
+    """An emulator on a busy machine answers later than any servo."""
+    monkeypatch.setattr(bus_servos, "SEARCH_TIMEOUT_S", 0.3)
+    monkeypatch.setattr(bus_servos, "SEARCHED_IDS", range(3))
 
 
 def fault_of(head):

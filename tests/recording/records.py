@@ -11,6 +11,7 @@ from taskgaze.records import Matrix
 
 FLOATS = st.floats(1e-3, 1)  # within what every record accepts, with all their digits in use
 TEXTS = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=6)
+WORDS = TEXTS.map("é{}".format)  # never blank
 
 
 def any_value(hint):
@@ -27,6 +28,7 @@ def any_value(hint):
         return st.dictionaries(TEXTS, any_value(inner[1]), max_size=2)
     if is_dataclass(hint):
         hints = get_type_hints(hint)
-        return st.builds(hint, **{each.name: any_value(hints[each.name]) for each in fields(hint)})
+        values = {each.name: any_value(hints[each.name]) for each in fields(hint)}
+        return st.builds(hint, **values | dict.fromkeys(values.keys() & {"label"}, WORDS))
     plain = {float: FLOATS, str: TEXTS, int: st.integers(0, 2**40), NoneType: st.none()}
     return plain[hint] if hint in plain else st.from_type(hint)

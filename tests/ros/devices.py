@@ -61,11 +61,10 @@ class BallCamera:
     """A best-effort camera on the head. Each frame is stamped truly, but arrives `delay_s` late."""
 
     def __init__(self, rig, ball_deg, delay_s, size_px=(160, 120)):
-        self.ball_rad, self.plugged_in = np.radians(ball_deg), True
+        self.ball_rad, self.plugged_in, self.head_is_gone = np.radians(ball_deg), True, False
         self._delay_s, self._size_px, self._poses = delay_s, size_px, deque(maxlen=100)
         self._publisher = rig.node.create_publisher(Image, "camera/image_raw", BEST_EFFORT)
         rig.node.create_subscription(JointState, "joint_states", self._note, BEST_EFFORT)
-        self._sent_s = 0.0
         rig.repeat(self._send, 1 / 30)
 
     def _note(self, joints):
@@ -75,9 +74,8 @@ class BallCamera:
         due = [each for each in list(self._poses) if each[0] <= time.time() - self._delay_s]
         if self.plugged_in and due:
             stamp_s, pose_rad = due[-1]
-            if stamp_s == self._sent_s:  # the head has fallen silent, and stands still
+            if self.head_is_gone:  # so it stands still, and no pose gives the time
                 stamp_s = time.time() - self._delay_s
-            self._sent_s = due[-1][0]
             rgb = ball_picture(self._size_px, self.ball_rad, pose_rad)
             self._publisher.publish(image_message(rgb, header(stamp_s)))
 

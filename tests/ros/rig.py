@@ -20,7 +20,7 @@ from rclpy.signals import SignalHandlerOptions
 from taskgaze.ros.table import command_for
 
 BEST_EFFORT = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
-PATIENCE_S = 90
+PATIENCE_S = 240  # the first node to start compiles the controller, perhaps on a busy machine
 
 
 def is_confined():

@@ -143,7 +143,7 @@ def test_a_stream_that_refuses_is_named_without_its_password(rig):
 
 def test_run_takes_a_robot_file_over_the_nodes_to_the_end_of_its_video(cli, confined):
     with VideoWriter(cli.folder / "ball.mp4") as video:
-        for index in range(10):
+        for index in range(40):
             video.add(ball_picture((160, 120), BALL_RAD, (0, 0)), index / 10)
     file = cli.folder / "robot.yaml"
     file.write_text(json.dumps(robot({"source": "ball.mp4", "detector": "colour"})))

@@ -30,7 +30,7 @@ class Camera:
         self.events = rig.collect(ParameterEvent, "/parameter_events", QoSProfile(depth=1000))
         rig.write(robot({"detector": "colour"}, FIXED))
         rig.start("camera", "gaze_controller", set=[LOGIN])
-        self.seen = rig.collect(Observation, "observation")
+        self.seen = rig.collect(Observation, "observation", QoSProfile(depth=100))
         self.gazes = rig.collect(Gaze, "gaze", QoSProfile(depth=100))
         self._images = rig.node.create_publisher(Image, "image_raw", 10)
         self.send_until_answered()

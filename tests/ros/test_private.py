@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from taskgaze.ros.private import loopback_environment, robot_variables
@@ -17,7 +19,18 @@ def test_a_robot_keeps_the_transports_that_its_user_chose(monkeypatch, name):
     assert not robot_variables()
 
 
-def test_a_simulation_drops_every_setting_that_reaches_out(monkeypatch):
+def test_a_simulation_drops_every_setting_that_reaches_out(monkeypatch, tmp_path):
     for name in ("ROS_DISCOVERY_SERVER", "ROS_STATIC_PEERS", "FASTRTPS_DEFAULT_PROFILES_FILE"):
         monkeypatch.setenv(name, "elsewhere")
-    assert "elsewhere" not in loopback_environment().values()
+    assert "elsewhere" not in loopback_environment(tmp_path).values()
+
+
+@pytest.mark.parametrize(
+    ("distro", "word"), [("jazzy", "<heartbeatPeriod>"), ("kilted", "<heartbeat_period>")]
+)
+def test_a_simulations_profile_is_spelt_as_the_distro_reads_it(monkeypatch, tmp_path, distro, word):
+    monkeypatch.setenv("ROS_DISTRO", distro)
+    (profile,) = (
+        path for name, path in loopback_environment(tmp_path).items() if "PROFILES" in name
+    )
+    assert word in Path(profile).read_text()

@@ -229,7 +229,9 @@ def test_a_killed_camera_node_leaves_the_head_holding_until_it_returns(running):
 
 def test_a_killed_head_is_named_and_all_resumes_when_it_returns(running):
     running.rig.stop("head", signal.SIGKILL)
+    running.camera.head_is_gone = True
     running.rig.wait_until_says("camera", "The head's pose does not arrive")
+    running.camera.head_is_gone = False
     running.start("head")
     running.rig.wait_until_says("head", "Following")
 

@@ -48,7 +48,10 @@ def test_it_holds_where_it_finds_the_head_and_applies_signs_and_zeros(rig, inter
     assert not neck.refusals
 
 
-def test_a_goal_repeated_ten_times_a_second_is_one_smooth_move(rig):
+def test_a_goal_repeated_ten_times_a_second_is_one_smooth_move(rig, monkeypatch):
+    # On a busy machine this process can pause for long enough to pass for an outage.
+    monkeypatch.setattr(control_link, "_SILENT_S", 60)
+    monkeypatch.setattr("taskgaze.heads.servo.STALL_S", 60)
     neck = Controller(rig, "trajectory", {"yaw": 0.0, "nod": 0.0})
 
     def repeat():

@@ -15,12 +15,12 @@ from taskgaze.errors import InputError
 from taskgaze.heads.mount import MountedHead
 from taskgaze.heads.servo import HeadServo
 from taskgaze.heads.small_moves import go_to, nudged, require_within_limits, slowed
-from taskgaze.health import Level
 from taskgaze.robot import CameraSettings, HeadSettings
 
 MAX_NUDGE_DEG = 5.0
 MIN_TRAVEL_RAD = radians(2)
 MIN_CORNERS = 8
+LONGEST_GAP_S = 3.0  # a wireless stream may pause, and carry on
 WARM_UP_S = 1.0  # a camera's exposure settles, and a stream's backlog clears
 
 
@@ -95,8 +95,8 @@ class _Corners:
 
     def _next(self) -> Capture | None:
         capture = self._feed.take(0.02)
-        if capture is None and (health := self._feed.health).level is not Level.OK:
-            raise CameraError(health.message)
+        if capture is None and not self._feed.arrivals.any_within(LONGEST_GAP_S):
+            raise CameraError(self._feed.health.message)
         return capture
 
     @staticmethod

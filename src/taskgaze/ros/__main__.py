@@ -19,7 +19,7 @@ from taskgaze.ros.table import NODES
 def main(name: str) -> None:
     """Run the node until it ends or is told to stop. A mistake gets one message."""
     sys.path.append(str(Path.cwd()))  # as the command line does, for `module:Class`
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # during the imports there is nothing to close
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # starting can be long, and moves nothing
     lifeline.watch()
     try:
         _run(name)
@@ -36,10 +36,8 @@ def _run(name: str) -> None:
     from rclpy.signals import SignalHandlerOptions
 
     node_class, stopping = resolve_name(NODES[name].target), Event()
-    # rclpy's own handlers would close the publishers before the head could stop the base.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
     os.environ.update(robot_variables())
+    # rclpy's own handlers would close the publishers before the head could stop the base.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         stack.callback(rclpy.try_shutdown)
@@ -47,6 +45,8 @@ def _run(name: str) -> None:
         stack.callback(node.destroy_node)
         with node.resources:
             node.start()
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: stopping.set())
             gc.freeze()  # a full collection over the libraries would hold up several frames
             node.run()
 

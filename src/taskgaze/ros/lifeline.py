@@ -13,7 +13,7 @@ from taskgaze.recording.layout import as_dict, pack
 from taskgaze.records import Gaze
 
 VARIABLE = "TASKGAZE_LIFELINE_FD"
-GRACE_S = 5.0  # a node that has not stopped by then is ended
+GRACE_S = 20.0  # a node that has not stopped by then is ended
 
 
 @cache

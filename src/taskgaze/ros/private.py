@@ -29,11 +29,12 @@ _PROFILE = "_DEFAULT_PROFILES_FILE"
 _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
 
 
-def _profile_variables(name: str) -> dict[str, str]:
-    """Return the variables that make Fast DDS use one of the profiles in `config/`."""
-    before_kilted = os.environ.get("ROS_DISTRO", "kilted") < "kilted"
-    variable = f"{'FASTRTPS' if before_kilted else 'FASTDDS'}{_PROFILE}"
-    return {variable: str(shipped(f"config/{name}.xml"))}
+def _has_fast_dds_2() -> bool:
+    return os.environ.get("ROS_DISTRO", "kilted") < "kilted"
+
+
+def _profile_variables(profile: Path) -> dict[str, str]:
+    return {f"{'FASTRTPS' if _has_fast_dds_2() else 'FASTDDS'}{_PROFILE}": str(profile)}
 
 
 def robot_variables() -> dict[str, str]:
@@ -43,11 +44,15 @@ def robot_variables() -> dict[str, str]:
         or os.environ.get("ROS_LOCALHOST_ONLY") == "1"
         or Path("DEFAULT_FASTDDS_PROFILES.xml").exists()
     )
-    return {} if has_chosen else _profile_variables("fastdds")
+    return {} if has_chosen else _profile_variables(shipped("config/fastdds.xml"))
 
 
-def loopback_environment() -> dict[str, str]:
-    """Return this process's environment, changed so that DDS stays on loopback."""
+def loopback_environment(folder: Path) -> dict[str, str]:
+    """Return this process's environment, with a profile in `folder` that keeps DDS on loopback."""
+    text = shipped("config/fastdds_private.xml").read_text("utf-8")
+    if _has_fast_dds_2():  # at one unknown word it drops the profile, and binds every address
+        text = text.replace("heartbeat_period", "heartbeatPeriod")
+    (profile := folder / "fastdds.xml").write_text(text, "utf-8")
     kept = {
         name: value
         for name, value in os.environ.items()
@@ -55,7 +60,8 @@ def loopback_environment() -> dict[str, str]:
     }
     return {
         **kept,
-        **_profile_variables("fastdds_private"),
+        **_profile_variables(profile),
+        "ROS_LOG_DIR": str(folder),
         "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # leaves discovery to the profile
         "ROS_DOMAIN_ID": str(1 + secrets.randbelow(100)),

@@ -53,7 +53,7 @@ class Suite:
             if self._scenario.world is not None:
                 prefix = stack.enter_context(own_network())
                 arguments += ["-r", f"__ns:=/run_{secrets.token_hex(4)}", "--log-level", "warn"]
-                environment = {**loopback_environment(), "ROS_LOG_DIR": str(folder)}
+                environment = loopback_environment(folder)
             stack.callback(self._stop)
             for name in nodes_for(self._scenario):
                 command = [*prefix, *command_for(name), *arguments]
