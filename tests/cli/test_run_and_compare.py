@@ -27,7 +27,7 @@ def test_compare_reports_each_arbiter_with_its_interval(cli, open_page):
         assert figures["mean"] == pytest.approx(np.mean(figures["returns"]))
         assert figures["ci95"][0] < figures["mean"] < figures["ci95"][1]
         assert name in page.locator("#means svg").text_content()
-        assert f"{figures['mean']:.2f} ±" in page.locator("tr", has_text=name).inner_text()
+        assert f"{figures['mean']:.2f} ±" in page.locator("tr", has_text=name).first.inner_text()
 
 
 def test_an_arbiter_in_the_users_folder_joins_the_closing_table(cli):

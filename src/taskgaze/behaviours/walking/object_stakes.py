@@ -89,10 +89,8 @@ class ObjectStakes:
 
     @cached_property
     def _step_losses(self) -> tuple[Array, Array]:
-        worth = self.behaviour.worth
-        return scatter.losses(
-            self.belief, worth, scatter.appraise(self.belief, worth), self.others_q
-        )
+        appraisal = self.behaviour.appraise(self.belief)
+        return scatter.losses(self.belief, self.behaviour.worth, appraisal, self.others_q)
 
     @cached_property
     def _loss_per_s(self) -> Array:

@@ -9,7 +9,7 @@ from taskgaze.arrays import Array
 from taskgaze.behaviours.walking import scatter
 from taskgaze.behaviours.walking.ground_track import ground_track
 from taskgaze.behaviours.walking.object_stakes import ObjectStakes
-from taskgaze.behaviours.walking.scatter import Scatter
+from taskgaze.behaviours.walking.scatter import Appraisal, Scatter
 from taskgaze.behaviours.walking.steering import Steering, SteeringSettings
 from taskgaze.beliefs.ground import tracks, unseen
 from taskgaze.beliefs.ground.stride import Stride
@@ -38,6 +38,7 @@ class GroundObjects(Steering[Scatter]):
         self.p_detect = settings.p_detect
         self.drop_m = context.head.height_m - self.centre_height_m
         self._sightings = 0
+        self._appraised: tuple[Scatter, Appraisal] | None = None
 
     def fixations_m(self, centres_m: Array) -> Array:
         """Return where on each of (n, 2) objects the eye should land."""
@@ -47,9 +48,11 @@ class GroundObjects(Steering[Scatter]):
         """Return the ground on which a view would find these objects."""
         return footprint(self.context.camera.lens, pan_rad, tilt_rad, self.drop_m)
 
-    def update(self, seen: Observation, view: View) -> None:
-        self.belief = Scatter(tracks.prune(self.belief.tracks), self.belief.unseen)
-        super().update(seen, view)
+    def appraise(self, belief: Scatter) -> Appraisal:
+        """Read the Q-function under a belief. The steering and the bid ask about the same one."""
+        if self._appraised is None or self._appraised[0] is not belief:
+            self._appraised = belief, scatter.appraise(belief, self.worth)
+        return self._appraised[1]
 
     def predict(self, belief: Scatter, stride: Stride) -> Scatter:
         return scatter.predict(belief, stride)
@@ -66,7 +69,7 @@ class GroundObjects(Steering[Scatter]):
         return Scatter(known, unseen.clear(belief.unseen, *look))
 
     def values(self, belief: Scatter) -> Array:
-        return scatter.appraise(belief, self.worth).mean_q
+        return self.appraise(belief).mean_q
 
     def stakes(self, others_q: Array | None) -> ObjectStakes:
         rest = np.zeros(len(self.actions)) if others_q is None else others_q

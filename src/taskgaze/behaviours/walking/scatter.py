@@ -49,8 +49,8 @@ def scatter_values(table: ValueTable, items_per_m: float) -> ScatterValues:
 
 @compiled
 def predict(scatter: Scatter, stride: Stride) -> Scatter:
-    """Carry the belief through a stride."""
-    tracks = ground_tracks.predict(scatter.tracks, stride)
+    """Carry the belief through a stride, and forget what that leaves behind."""
+    tracks = ground_tracks.prune(ground_tracks.predict(scatter.tracks, stride))
     return Scatter(tracks, unseen_ground.predict(scatter.unseen, stride))
 
 

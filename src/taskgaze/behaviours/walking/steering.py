@@ -1,6 +1,7 @@
 """What the three walking behaviours have in common: values, odometry and looking a step ahead."""
 
 from abc import ABC, abstractmethod
+from math import dist
 from typing import ClassVar, Generic, TypeVar
 
 from pydantic import Field
@@ -17,6 +18,8 @@ from taskgaze.robot import Context
 from taskgaze.settings import RelativePath
 
 Belief = TypeVar("Belief")
+
+_ROUNDING = 1e-9
 
 
 class SteeringSettings(BehaviourSettings):
@@ -47,6 +50,7 @@ class Steering(ABC, Generic[Belief]):
         self.belief = self.foreseen = belief
         self._strides = [rules.stride(turn_rad) for turn_rad in TURNS_RAD]
         self._odometry: Odometry | None = None
+        self._meant: Stride | None = None
 
     @abstractmethod
     def predict(self, belief: Belief, stride: Stride) -> Belief:
@@ -63,17 +67,19 @@ class Steering(ABC, Generic[Belief]):
     def update(self, seen: Observation, view: View) -> None:
         if self._odometry is not None:
             stride = self.rules.stride_between(self._odometry, view.odometry)
-            self.belief = self.predict(self.belief, stride)
+            as_meant = self._meant is not None and dist(stride, self._meant) < _ROUNDING
+            self.belief = self.foreseen if as_meant else self.predict(self.belief, stride)
         self._odometry = view.odometry
         if self.label in seen.measurements:
             self.belief = self.correct(self.belief, seen, view)
-        self.foreseen = self.belief
+        self.foreseen, self._meant = self.belief, None
 
     def expected_q(self) -> Array:
         return self.values(self.belief)
 
     def foresee(self, action: int) -> Array:
-        self.foreseen = self.predict(self.belief, self._strides[action])
+        self._meant = self._strides[action]
+        self.foreseen = self.predict(self.belief, self._meant)
         return self.values(self.foreseen)
 
     def later(self, belief: Belief, ahead_s: float) -> Belief:

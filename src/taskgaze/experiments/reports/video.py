@@ -18,14 +18,14 @@ class VideoWriter:
         # Frequent key frames let the report's timeline scrub without a wait.
         options = {"crf": "23", "preset": "veryfast", "g": "20", "bf": "0"}
         self._stream = self._container.add_stream("libx264", options=options)
-        self._stream.pix_fmt = "yuv420p"
-        self._stream.codec_context.time_base = Fraction(1, _TICKS_PER_S)
+        self._codec = self._stream.codec_context
+        self._codec.pix_fmt, self._codec.time_base = "yuv420p", Fraction(1, _TICKS_PER_S)
 
     def add(self, rgb: Image, time_s: float) -> None:
         """Append a picture; an odd last row or column is dropped, as the format needs."""
         height_px, width_px = (size // 2 * 2 for size in rgb.shape[:2])
-        if not self._stream.codec_context.is_open:
-            self._stream.width, self._stream.height = width_px, height_px
+        if not self._codec.is_open:
+            self._codec.width, self._codec.height = width_px, height_px
         frame = av.VideoFrame.from_ndarray(rgb[:height_px, :width_px].copy(), format="rgb24")
         frame.pts, frame.time_base = round(time_s * _TICKS_PER_S), Fraction(1, _TICKS_PER_S)
         self._container.mux(self._stream.encode(frame))
@@ -35,5 +35,5 @@ class VideoWriter:
 
     def __exit__(self, *_: object) -> None:
         with self._container:
-            if self._stream.codec_context.is_open:
+            if self._codec.is_open:
                 self._container.mux(self._stream.encode())
