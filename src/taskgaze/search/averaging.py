@@ -7,7 +7,7 @@ from taskgaze.priority.grids import Map
 from taskgaze.search.inhibition import FOVEA_DEG
 from taskgaze.search.protocols import Trail
 
-_FIRST_THRESHOLD, _STEP = 0.15, 0.05  # as shares of the map's peak
+_FIRST_THRESHOLD, _STEP = 0.05, 0.05  # as shares of the map's peak
 _LEAST_SHARE_OF_THE_WAY = 0.4
 
 

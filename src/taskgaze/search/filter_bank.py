@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial.hermite_e import hermeval
 
 from taskgaze.arrays import Image
-from taskgaze.priority.grids import Map, resize
+from taskgaze.priority.grids import Map, blur, resize
 
 SCALES, CHANNELS = 3, 3
 _ORDERS = [(across, total - across) for total in range(4) for across in range(total + 1)]
@@ -53,9 +53,8 @@ def pooled_energies(rgb: Image) -> Map:
     """Return features that tolerate shifts: each response's size, near a place and around it."""
     sizes = np.abs(responses(rgb, 3.2))
     grid = (max(sizes.shape[1] // 4, 1), max(sizes.shape[2] // 4, 1))
-    coarse = resize(np.ascontiguousarray(sizes.transpose(1, 2, 0)), grid)
-    pooled = [cv2.GaussianBlur(coarse, (0, 0), sd) for sd in (1.0, 3.0)]
-    return cast(Map, np.sqrt(np.concatenate(pooled, axis=2)).transpose(2, 0, 1))
+    coarse = np.array([resize(each, grid) for each in sizes])
+    return cast(Map, np.sqrt(np.concatenate([blur(coarse, sd_cells) for sd_cells in (1.0, 3.0)])))
 
 
 @lru_cache(maxsize=64)

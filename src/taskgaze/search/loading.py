@@ -23,6 +23,7 @@ from taskgaze.priority.loading import (
 )
 from taskgaze.priority.protocols import Target
 from taskgaze.priority.selection import scanpath
+from taskgaze.robot import DEFAULT_PRIORITY
 from taskgaze.search.protocols import Look, Scene, Searcher
 
 DEFAULT = "likeliest"
@@ -35,9 +36,10 @@ SEARCHERS: Registry[Searcher] = Registry(
         "ccf": "taskgaze.search.deep.ccf:Ccf",
         "chance": "taskgaze.search.models.floors:Chance",
         "centre-prior": "taskgaze.search.models.floors:CentrePrior",
+        "curve-tracing": "taskgaze.search.models.tracing:CurveTracing",
         "deep-bcn": "taskgaze.search.deep.bcn:DeepBcn",
         "iconic": "taskgaze.search.models.iconic:Iconic",
-        "irl": "taskgaze.search.deep.irl:Irl",
+        "irl": "taskgaze.search.deep.irl.model:Irl",
         "ivsn": "taskgaze.search.deep.ivsn:Ivsn",
         DEFAULT: "taskgaze.search.deep.likeliest:Likeliest",
         "masc": "taskgaze.search.models.masc:Masc",
@@ -76,10 +78,13 @@ class Search:
         """
         image, template = as_rgb(rgb), self.target.template
         require_smaller_template(template, image)
-        if degree_px is not None and not 0 < degree_px < inf:
-            raise InputError(f"A degree of {degree_px} pixels: give a number such as 35.")
+        if degree_px is not None and not 0.5 <= degree_px <= max(image.shape):
+            raise InputError(f"A degree cannot be {degree_px} pixels; give a number such as 35.")
         last_px = np.array(image.shape[1::-1], float) - 1
-        start = last_px / 2 if start_px is None else np.clip(np.asarray(start_px), 0, last_px)
+        start = last_px / 2 if start_px is None else np.asarray(start_px, float)
+        if start.shape != (2,) or not (np.abs(start - last_px / 2) <= last_px / 2 + 1).all():
+            width_px, height_px = image.shape[1::-1]
+            raise InputError(f"The start must be an x and a y in the {width_px}×{height_px} image.")
         most = getattr(self.model, "working_pixels", inf)
         scale = min(sqrt(most / (image.shape[0] * image.shape[1])), 1.0)
         small = _scaled(image, scale)
@@ -111,7 +116,7 @@ class _ByMap:
 
 
 def load_searcher(
-    name: str = DEFAULT,
+    name: str | None = None,
     target: str | None = None,
     template: Template | None = None,
     **settings: object,
@@ -119,13 +124,19 @@ def load_searcher(
     """Load a search model or a priority map by name, or as `module:Class`.
 
     Args:
-        name: Such as 'tam' or 'itti-koch'.
+        name: Such as 'tam'. By default 'likeliest' for a target, and 'itti-koch' for none.
         target: What to look for, in words.
         template: Or a picture of it, at about its size in the image: a file or an array.
         **settings: The model's own settings.
     """
     wanted = make_target(target, template)
+    name = name or default_for(wanted)
     return Search(configure(name, settings), name, wanted)
+
+
+def default_for(target: Target) -> str:
+    """Name the model to use when none is asked for."""
+    return DEFAULT_PRIORITY if target.kind == "none" else DEFAULT
 
 
 def configure(name: str, settings: Mapping[str, object]) -> Configured[Any]:

@@ -44,17 +44,18 @@ class LoopSearcher(ABC):
         """Return the parts for a new search. They may keep state from one fixation to the next."""
 
     def looks(self, scene: Scene, count: int) -> Iterator[Look]:
-        parts, trail, network = (
-            self.parts(scene),
-            Trail(scene, scene.start_px[None]),
-            WinnerTakeAll(),
-        )
-        for _ in range(count):
-            priority = parts.guide(parts.foveate(trail), trail)
-            verdict, region = parts.decide(priority, trail), parts.region()
-            left = parts.inhibit(priority, trail)
-            # The weaker the best that is left, the longer it takes to win.
-            _, duration_s = network.fire(np.array([left.max() / (priority.max() or 1.0)], float))
-            x_px, y_px = trail.gaze_px.tolist()
-            yield Look(x_px, y_px, duration_s, priority, verdict, region)
-            trail = trail.then(parts.select(left, trail))
+        return run(self.parts(scene), scene, count)
+
+
+def run(parts: Parts, scene: Scene, count: int) -> Iterator[Look]:
+    """Yield that many fixations, the start first."""
+    trail, network = Trail(scene, scene.start_px[None]), WinnerTakeAll()
+    for _ in range(count):
+        priority = parts.guide(parts.foveate(trail), trail)
+        verdict, region = parts.decide(priority, trail), parts.region()
+        left = parts.inhibit(priority, trail)
+        # The weaker the best that is left, the longer it takes to win.
+        _, duration_s = network.fire(np.array([left.max() / (priority.max() or 1.0)], float))
+        x_px, y_px = trail.gaze_px.tolist()
+        yield Look(x_px, y_px, duration_s, priority, verdict, region)
+        trail = trail.then(parts.select(left, trail))

@@ -94,6 +94,14 @@ class Look:
     verdict: Verdict | None = None
     region: Mask | None = None
 
+    def region_box_px(self, shape: tuple[int, ...]) -> list[float] | None:
+        """Return the region's left, top, width and height in an image of that shape."""
+        if self.region is None or not len(cells := np.argwhere(self.region)):
+            return None
+        cell_px = np.divide(shape[:2], self.region.shape)
+        corner_px, size_px = cells.min(axis=0) * cell_px, (np.ptp(cells, axis=0) + 1) * cell_px
+        return [round(float(each), 1) for each in (*corner_px[::-1], *size_px[::-1])]
+
 
 class Searcher(Protocol):
     """Looks for a target. It is built as `Class(settings, target)`.

@@ -98,6 +98,7 @@ def test_osie_counts_from_one_and_starts_with_a_fixation_that_nobody_chose(tmp_p
 def test_interiors_gives_the_template_and_its_box_and_survives_an_empty_trial(tmp_path):
     blank(tmp_path / "images/room.jpg", (1024, 768))
     shared = {"image_name": "room.jpg", "target_name": "t.jpg", "target_found": 1}
+    shared["nsaccades_allowed"] = 8
     shared["target_rect"] = np.uint16([229, 560, 301, 632])
     rows = [
         {**shared, "subj": "A", "x": [5, 265], "y": [5, 596], "dur": [90, 200]},

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,11 @@ def read_interiors(folder: Path) -> list[Stimulus]:
         if (image := folder / "images" / name).exists():
             left, top, right, bottom = map(float, group[0]["target_rect"])
             trials = [
-                _matlab_trial(row["subj"], row["x"], row["y"], row["dur"], row["target_found"] == 1)
+                replace(
+                    _matlab_trial(row["subj"], row["x"], row["y"], row["dur"]),
+                    correct=row["target_found"] == 1,
+                    most_saccades=int(row["nsaccades_allowed"]),
+                )
                 for row in group
             ]
             box = (left - 1, top - 1, right - left, bottom - top)
@@ -80,9 +85,9 @@ READERS: dict[str, Callable[[Path], list[Stimulus]]] = {  # by the file that mar
 }
 
 
-def _matlab_trial(observer: str, x: Any, y: Any, ms: Any, correct: bool | None = None) -> Trial:
+def _matlab_trial(observer: str, x: Any, y: Any, ms: Any) -> Trial:
     points_px = np.column_stack([np.ravel(x), np.ravel(y)]).astype(float) - 1
-    return Trial(observer, points_px, np.ravel(ms) / 1000, correct)
+    return Trial(observer, points_px, np.ravel(ms) / 1000)
 
 
 def _grouped(rows: list[dict[str, Any]], *keys: str) -> dict[tuple[Any, ...], list[dict[str, Any]]]:

@@ -24,12 +24,14 @@ class Trial:
         points_px: (n, 2) x and y, with pixel centres at integers. Some may be off the image.
         durations_s: (n,) NaN where they were not recorded.
         correct: Whether a search ended in the right answer, where that is known.
+        most_saccades: How many the experiment allowed, if it set a limit.
     """
 
     observer: str
     points_px: Array
     durations_s: Array
     correct: bool | None = None
+    most_saccades: int | None = None
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from taskgaze.priority.grids import Shape
 from taskgaze.priority.images import image_shape
 from taskgaze.tables import MAX_TITLE_LINES, SEPARATORS, Table, read_table
 
+_BOX = ("target_left", "target_top", "target_width", "target_height")
 COLUMNS = {  # what each column may be called, in order of preference
     "image": ("image", "stimulus", "image_name", "presented_media_name", "picture", "filename"),
     "x": ("x_px", "current_fix_x", "fixation_point_x", "fixation_x", "fix_x", "x"),
@@ -28,6 +29,7 @@ COLUMNS = {  # what each column may be called, in order of preference
     "duration_ms": ("duration_ms", "current_fix_duration", "gaze_event_duration"),
     "target": ("target",),
     "template": ("template",),
+    **{key: (key, f"{key}_px") for key in _BOX},
 }
 _REQUIRED = ("image", "x", "y")
 _ASSUMED_WIDTH_DEG = 30.0
@@ -68,6 +70,12 @@ def read_fixation_table(file: Path, layout: Layout) -> list[Stimulus]:
         if key in headings:
             durations_s = table.numbers(headings[key], allow_missing=True) / per_second
 
+    if missing := [key for key in _BOX if key not in headings and set(_BOX) & set(headings)]:
+        raise InputError(f"{file}: the target's box also needs the column {missing[0]}.")
+    boxes = np.full((len(points), 4), np.nan)
+    if _BOX[0] in headings:
+        boxes = np.column_stack([table.numbers(headings[key], allow_missing=True) for key in _BOX])
+
     keys = ("image", "target", "template", "observer", "trial")
     labels = [table.text(headings[k]) if k in headings else [""] * len(points) for k in keys]
     grouped: dict[tuple[str, ...], dict[tuple[str, ...], list[int]]] = {}
@@ -77,7 +85,7 @@ def read_fixation_table(file: Path, layout: Layout) -> list[Stimulus]:
         if not (rows and "observer" in headings and (points[row] == points[rows[-1]]).all()):
             rows.append(row)
     stimuli = [
-        _stimulus(table, layout, shown, trials, points, durations_s)
+        _stimulus(table, layout, shown, trials, points, durations_s, boxes)
         for shown, trials in sorted(grouped.items())
         if shown[0]
     ]
@@ -108,6 +116,7 @@ def _stimulus(
     trials: Mapping[tuple[str, ...], list[int]],
     points: Array,
     durations_s: Array,
+    boxes: Array,
 ) -> Stimulus:
     (name, text, template), folder = shown, layout.images or table.file.parent
     where = table.where(next(iter(trials.values()))[0])
@@ -116,6 +125,8 @@ def _stimulus(
     if layout.screen:
         scale = float(np.divide(layout.screen, shape).min()) if layout.fills_screen else 1.0
         corner = (np.array(layout.screen) - scale * np.array(shape))[::-1] / 2
+    box = boxes[next(iter(trials.values()))[0]]
+    left, top, width, height = ((box - (*corner, 0, 0)) / scale).tolist()
     return Stimulus(
         image,
         shape,
@@ -126,6 +137,7 @@ def _stimulus(
         ],
         text or None,
         _find_image(folder, template, where) if template else None,
+        (left, top, width, height) if np.isfinite(box).all() else None,
         skip=layout.skip,
     )
 

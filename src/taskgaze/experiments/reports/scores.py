@@ -39,7 +39,7 @@ class Gallery:
                 PEOPLE: overlay(small, people),
                 **{name: _dotted(overlay(small, m), stimulus.places) for name, m in maps.items()},
             }
-            self.panels[self._seen] = {name: _jpeg(each) for name, each in pictures.items()}
+            self.panels[self._seen] = {name: jpeg_url(each) for name, each in pictures.items()}
         self._seen += 1
 
 
@@ -60,7 +60,7 @@ def scores_page(scores: Scores, gallery: Gallery, title: str, details: str) -> s
     """Return the whole page."""
     examples = [
         {
-            "name": _caption(scores.stimuli[index]),
+            "name": caption_of(scores.stimuli[index]),
             "panels": [(url, _label(scores, name, index)) for name, url in panels.items()],
         }
         for index, panels in gallery.panels.items()
@@ -69,7 +69,8 @@ def scores_page(scores: Scores, gallery: Gallery, title: str, details: str) -> s
     return render("scores.html", title=title, details=details, table=table, examples=examples)
 
 
-def _caption(stimulus: Stimulus) -> str:
+def caption_of(stimulus: Stimulus) -> str:
+    """Name the image, and what was sought in it."""
     target = stimulus.text or (stimulus.template and stimulus.template.name)
     return stimulus.image.name + (f", looking for {target}" if target else "")
 
@@ -90,6 +91,7 @@ def _dotted(rgb: Image, places: Array) -> Image:
     return picture
 
 
-def _jpeg(rgb: Image) -> str:
+def jpeg_url(rgb: Image) -> str:
+    """Return a URL that holds the picture."""
     PIL.Image.fromarray(rgb).save(content := BytesIO(), "JPEG", quality=85)
     return data_url(content.getvalue(), "image/jpeg")

@@ -20,6 +20,11 @@ class SampledSettings(settings.Settings):
 
     seed: int = Field(0, ge=0, description="The same seed and image give the same path.")
 
+    @property
+    def is_random(self) -> bool:
+        """Whether the seed matters, so that a score should average over several."""
+        return True
+
 
 class Sampler:
     """Draws a cell in proportion to its priority. Each image has a random stream of its own."""
@@ -44,7 +49,7 @@ class Chance(LoopSearcher):
 
     def density(self, rgb: Image) -> Map:
         """Return the map from which fixations are drawn."""
-        return np.ones(grid_of(rgb.shape, 160 * 120), np.float32)
+        return np.ones(grid_of(rgb.shape, 80 * 60), np.float32)
 
     def parts(self, scene: Scene) -> Parts:
         density = self.density(scene.rgb)

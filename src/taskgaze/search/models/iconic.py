@@ -19,8 +19,8 @@ from taskgaze.search.protocols import Scene, Trail, Verdict
 from taskgaze.settings import RelativePath
 
 # Distances are squared, over the icon's own squared length: 1 is the distance to a blank field.
-_TEMPERATURES = (0.25, 0.12, 0.06)
-_FAR = 0.9
+_TEMPERATURES = (0.5, 0.2, 0.06)
+_BLANK = 0.3  # the share of the icon's contrast below which a place holds no object
 _RECOGNISED = 0.25
 _REMEMBERED_OBJECTS = 6
 
@@ -73,17 +73,19 @@ class Iconic(LoopSearcher):
 
 
 def _distances(rgb: Image, template: Image) -> Map:
-    """Return each place's distance from the icon over the coarsest 1, 2 and 3 scales."""
+    """Return each object's distance from the icon over the coarsest 1, 2 and 3 scales."""
     sought = icon(template).reshape(SCALES, A_SCALE, 1, 1)
     found = responses(rgb, coarsest_sd(template))
-    squares = (found.reshape(SCALES, A_SCALE, *found.shape[1:]) - sought) ** 2
-    lengths = (sought**2).sum(axis=1).cumsum(axis=0)
-    return cast(Map, squares.sum(axis=1).cumsum(axis=0) / (lengths + np.float32(1e-5)))
+    found = found.reshape(SCALES, A_SCALE, *found.shape[1:])
+    lengths = (sought**2).sum(axis=1).cumsum(axis=0) + np.float32(1e-5)
+    distances = ((found - sought) ** 2).sum(axis=1).cumsum(axis=0) / lengths
+    usual = np.median(found[0, :, ::4, ::4], axis=(1, 2), keepdims=True)
+    is_blank = np.linalg.norm(found[0] - usual, axis=0) < _BLANK * np.linalg.norm(sought[0] - usual)
+    return np.where(is_blank, np.float32(np.inf), distances)
 
 
 def _boltzmann(distances: Map, temperature: float) -> Map:
-    """Weigh the matches, with none for a place that is hardly better than a blank."""
-    return cast(Map, np.exp(-distances / temperature, dtype=np.float32) * (distances < _FAR))
+    return cast(Map, np.exp(-distances / temperature, dtype=np.float32))
 
 
 def _recall(preview: Image, template: Image) -> Map:

@@ -10,7 +10,8 @@ from taskgaze.search.guided import GuidedSearcher, GuidedSettings, Mapper
 from taskgaze.search.models.tam import target_mapper
 from taskgaze.search.protocols import Scene
 
-_SHARPNESS = 2  # populations sum what lies under them, so a broad low hill would beat any peak
+# Populations sum what lies under them, so a broad low hill would beat any peak of the plain map.
+_SHARPNESS = 4
 
 
 class MascSettings(GuidedSettings):

@@ -13,7 +13,7 @@ from taskgaze.search.guided import GuidedSearcher, GuidedSettings, Mapper
 from taskgaze.search.inhibition import is_on_peak
 from taskgaze.search.protocols import Scene, Trail, Verdict
 
-_SHARPNESS = 4  # the power of the correlation, without which any clutter outweighs the target
+_SHARPNESS = 2  # the power of the correlation, without which any clutter outweighs the target
 _RECOGNISED = 0.85**_SHARPNESS
 _LOGITS_A_MARGIN = 3.0
 

@@ -1,0 +1,1 @@
+"""`irl`: search by a policy that is learned from people's scanpaths (Yang et al. 2020)."""
