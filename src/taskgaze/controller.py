@@ -65,7 +65,9 @@ class GazeController:
         self._answering = [each for each in self._behaviours.values() if isinstance(each, Answers)]
         self._finding = [each for each in self._behaviours.values() if isinstance(each, Finds)]
         self._arbiter = self._arbiter_recipe.build(self.context)
-        self._executive = Executive(self.scenario.executive, self._behaviours, self.context.rng)
+        self._executive = Executive(
+            self.scenario.executive, self._recipes, self._behaviours, self.context.rng
+        )
         self._anticipation = Anticipation(self.scenario.task_model)
         self._odometry = Odometry()
         self._gaze: Gaze | None = None

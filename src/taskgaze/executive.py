@@ -1,14 +1,17 @@
 """The central executive: which step the robot is on, and so which behaviours are active."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from taskgaze.behaviours.protocols import Behaviour, Finishes
 from taskgaze.errors import InputError, suggest
+from taskgaze.plugins import Configured
 from taskgaze.settings import locate
 from taskgaze.tasks.graph import Task, TaskStep, find_file, load_task
 from taskgaze.tasks.settings import ExecutiveSettings
+
+Recipes = Mapping[str, Configured[Behaviour]]
 
 
 class Executive:
@@ -23,6 +26,7 @@ class Executive:
     def __init__(
         self,
         settings: ExecutiveSettings | None,
+        recipes: Recipes,
         behaviours: Mapping[str, Behaviour],
         rng: np.random.Generator,
     ) -> None:
@@ -30,7 +34,7 @@ class Executive:
         # The order is drawn at once, so that it is the same whichever arbiter draws next.
         self._plan = [
             (name, task.steps[name])
-            for task in load_tasks(settings.tasks if settings else (), behaviours)
+            for task in load_tasks(settings.tasks if settings else (), recipes)
             for name in _in_order(task, chance)
         ]
         self._behaviours = behaviours
@@ -63,16 +67,21 @@ class Executive:
             each.begin(self.step)
 
 
-def load_tasks(names: Sequence[str], behaviours: Collection[str]) -> list[Task]:
+def load_tasks(names: Sequence[str], recipes: Recipes) -> list[Task]:
     """Read the tasks, and check that the robot has every behaviour that they call for."""
     files = [find_file(name, ".yaml") for name in names]
     tasks = [load_task(file) for file in files]
     for file, task in zip(files, tasks, strict=True):
         for name, step in task.steps.items():
-            if unknown := [each for each in _behaviours_of(name, step) if each not in behaviours]:
-                where = locate(file, "steps", name, "behaviours")
-                hint = suggest(unknown[0], behaviours)
-                raise InputError(f"{where}the robot has no behaviour '{unknown[0]}'. {hint}")
+            where = locate(file, "steps", name, "behaviours")
+            for each in _behaviours_of(name, step):
+                if each not in recipes:
+                    hint = suggest(each, recipes)
+                    raise InputError(f"{where}the robot has no behaviour '{each}'. {hint}")
+                if name not in getattr(recipes[each].settings, "steps", (name,)):
+                    raise InputError(
+                        f"{where}'{each}' is not told how to do this step; add it to its steps."
+                    )
     return tasks
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from taskgaze.cli import compare, head, run, task, train, train_maps
+from taskgaze.cli import compare, head, run, task, train, train_maps, train_search
 from taskgaze.cli.check import check
 from taskgaze.cli.map import map_images
 from taskgaze.cli.replay import replay
@@ -13,6 +13,7 @@ from taskgaze.cli.scanpath import scanpath
 from taskgaze.cli.score import score
 from taskgaze.cli.sweep import sweep
 from taskgaze.cli.train_rewards import rewards
+from taskgaze.cli.train_task_net import task_net
 from taskgaze.cli.train_watching import watching
 from taskgaze.errors import TaskgazeError
 
@@ -35,6 +36,9 @@ app.add_typer(head.app, name="head")
 app.add_typer(task.app, name="task")
 train_maps.add_commands(train.app)
 train.app.command()(watching)
+train.app.command()(task_net)
+train.app.command()(train_search.irl)
+train.app.command()(train_search.category)
 train.app.command()(rewards)
 app.add_typer(train.app, name="train")
 

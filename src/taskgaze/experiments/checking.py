@@ -33,10 +33,10 @@ class PlugInError(TaskgazeError):
 
 def check_settings(scenario: Scenario) -> list[str]:
     """Check the settings of every plug-in that a scenario names; return its behaviours' names."""
-    names = list(configure_behaviours(scenario))
+    names = list(recipes := configure_behaviours(scenario))
     configure_arbiter(scenario, names)
     if scenario.executive:
-        load_tasks(scenario.executive.tasks, names)
+        load_tasks(scenario.executive.tasks, recipes)
     if scenario.task_model:
         scenario.task_model.build()
     configure_routines(scenario.camera)

@@ -22,6 +22,10 @@ NODES = {
     "camera": Entry("taskgaze.ros.nodes.camera:CameraNode"),
     "gaze_controller": Entry("taskgaze.ros.nodes.gaze_controller:GazeControllerNode"),
     "head": Entry("taskgaze.ros.nodes.head:HeadNode"),
+    "task_model": Entry(
+        "taskgaze.ros.nodes.task_model:TaskModelNode",
+        lambda scenario: scenario.task_model is not None,
+    ),
     # In a simulation the camera's own routine finds the peaks, so that the run stays exact.
     "priority_map": Entry(
         "taskgaze.ros.nodes.priority_map:PriorityMapNode",

@@ -11,12 +11,14 @@ ROUTINES: Registry[Routine] = Registry(
     {
         "aruco": "taskgaze.routines.detectors.aruco:ArucoDetector",
         "colour": "taskgaze.routines.detectors.colour:ColourDetector",
+        "crossing": "taskgaze.routines.crossing:CrossingRoutine",
         "face": "taskgaze.routines.detectors.face:FaceDetector",
         "open-vocabulary": "taskgaze.routines.detectors.open_vocabulary:OpenVocabularyDetector",
         "outside": "taskgaze.routines.outside:OutsideDetector",
         "person": "taskgaze.routines.detectors.person:PersonDetector",
         "litter": "taskgaze.routines.litter:LitterRoutine",
         "obstacles": "taskgaze.routines.obstacles:ObstacleRoutine",
+        "tabletop": "taskgaze.routines.kitchen.places:TabletopRoutine",
         "pavement": "taskgaze.routines.pavement:PavementRoutine",
     },
 )

@@ -46,22 +46,28 @@ def join(*parts: tuple[Indices | int, Indices | int, Array | float]) -> Links:
 class Chain:
     """A hidden semi-Markov chain. Each row of evidence comes `gaps_s` after the one before.
 
+    Likelihoods and chances have a column for each step or, `by_phase`, for each step's each phase.
+
     Attributes:
         first_cells: Where each node's phases begin in a belief.
     """
 
-    def __init__(self, routes: Routes, durations: Durations, tick_s: float) -> None:
+    def __init__(
+        self, routes: Routes, durations: Durations, tick_s: float, *, by_phase: bool = False
+    ) -> None:
         phases = durations.phases[routes.labels]
         last_cells = np.cumsum(phases) - 1
         self.first_cells = last_cells - phases + 1
         labels = routes.labels.repeat(phases)
+        within = np.arange(len(labels)) - self.first_cells.repeat(phases)
+        columns = durations.firsts[labels] + within if by_phase else labels
         follows, self._start = np.ones(len(labels)), np.zeros(len(labels))
         follows[self.first_cells], self._start[self.first_cells] = 0.0, routes.start
         (ended, to_hubs, leave), (from_hubs, begun, enter) = routes.exits, routes.entries
         self._layout: kernels.Layout = (
             (durations.phases / durations.means_s)[labels],
             follows,
-            labels.astype(np.uint32),
+            columns.astype(np.uint32),
             (last_cells[ended].astype(np.uint32), to_hubs.astype(np.uint32), leave),
             (from_hubs.astype(np.uint32), self.first_cells[begun].astype(np.uint32), enter),
             int(max(to_hubs.max(), from_hubs.max())) + 1,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,6 +32,15 @@ class Durations:
 
     means_s: Array
     phases: Indices
+
+    @cached_property
+    def firsts(self) -> Indices:
+        """Where each step begins, with all the steps' phases in a row."""
+        return np.cumsum(self.phases) - self.phases
+
+    def by_step(self, by_phase: Array) -> Array:
+        """Add up the chances of each step's phases, along the last axis."""
+        return np.add.reduceat(by_phase, self.firsts, axis=-1)
 
 
 def fit_durations(runs: Sequence[Run], assumed_s: Array, tick_s: float) -> Durations:

@@ -9,15 +9,25 @@ from taskgaze.tasks.graph import Task
 from taskgaze.tasks.order import EARLY, Order, standings, unroll
 from taskgaze.tasks.states import list_stages, members
 
+ALERT_AT = 0.9  # the chance of a step having come too early
+
 
 class Follower:
     """Filters likelihoods of a task's steps, and last of the pause, one row at a time."""
 
-    def __init__(self, task: Task, order: Order, durations: Durations, tick_s: float) -> None:
+    def __init__(
+        self,
+        task: Task,
+        order: Order,
+        durations: Durations,
+        tick_s: float,
+        *,
+        by_phase: bool = False,
+    ) -> None:
         self._task, self._stages = task, list_stages(task.before)
         self._nodes = unroll(self._stages, order)
         self._early = np.flatnonzero(standings(self._stages).ravel() >= EARLY)
-        self.chain = Chain(self._nodes.routes, durations, tick_s)
+        self.chain = Chain(self._nodes.routes, durations, tick_s, by_phase=by_phase)
         self.reset()
 
     def reset(self) -> None:
@@ -37,7 +47,7 @@ class Follower:
     def alert(self) -> str:
         """If the present step probably came too early, say how; otherwise return nothing."""
         chances = self._by_node()[self._early]
-        if chances.sum() <= 0.5:
+        if chances.sum() < ALERT_AT:
             return ""
         node = self._early[chances.argmax()]
         names = self._task.names

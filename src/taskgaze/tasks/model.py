@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from taskgaze.arrays import Array
+from taskgaze.arrays import Array, Indices
 from taskgaze.records import CLOCK_JUMP_S, TaskEvidence, TaskState
 from taskgaze.tasks.follower import Follower
 from taskgaze.tasks.net import OTHER, TIME_FRAMES, Net, involves, is_working
@@ -18,7 +18,7 @@ class TaskModel:
 
     def __init__(self, net: Net) -> None:
         self.net = net
-        self._follower = Follower(net.task, net.order, net.durations, net.tick_s)
+        self._follower = Follower(net.task, net.order, net.durations, net.tick_s, by_phase=True)
         self._involves = involves(net.task)
         self._likelihood = lru_cache(maxsize=4096)(self._multiply_tables)
         self.reset()
@@ -53,35 +53,41 @@ class TaskModel:
         """Filter alone, with stamps that increase; return the chance of each of `net.steps`."""
         gap_s, self._values, weight = self._clock.read(evidence)
         likelihood = self._likelihood(self._values)
-        self._steps = self._follower.update(
+        self._phases = self._follower.update(
             gap_s, likelihood if weight == 1 else likelihood**weight
         )
-        return self._steps
+        return self.net.durations.by_step(self._phases)
 
     def hidden_objects(self) -> tuple[dict[str, float], dict[str, float]]:
         """Return the chances of the hand object and of the gaze object, as of the last evidence."""
         tables, recognised = self.net.tables, self._values[0]
         gaze = tables["gaze"] * (1 if recognised is None else tables["recognised"][:, recognised])
-        gaze = self._steps @ (gaze / gaze.sum(axis=1, keepdims=True))
+        gaze = self._phases @ (gaze / gaze.sum(axis=1, keepdims=True))
         return (
-            dict(zip(self.net.hand_objects, (self._steps @ tables["hand"]).tolist(), strict=True)),
+            dict(zip(self.net.hand_objects, (self._phases @ tables["hand"]).tolist(), strict=True)),
             dict(zip((*self.net.task.objects, OTHER), gaze.tolist(), strict=True)),
         )
 
     def likelihoods(self, run: Sequence[TaskEvidence]) -> tuple[Array, Array]:
-        """Return a run's gaps, and what each row alone says of each step."""
+        """Return a run's gaps, and what each row alone says of each phase."""
         gaps_s, values, weights = zip(*map(_Clock(self.net).read, run), strict=True)
         rows = np.array([self._likelihood(each) for each in values])
         return np.array(gaps_s), rows ** np.array(weights)[:, None]
 
     def smooth(self, run: Sequence[TaskEvidence]) -> Array:
         """Return (rows, steps) chances given the whole of a run. The filter is left as it is."""
-        return self._follower.chain.smooth(*self.likelihoods(run))
+        return self.net.durations.by_step(self._follower.chain.smooth(*self.likelihoods(run)))
+
+    def align(self, run: Sequence[TaskEvidence], steps: Indices) -> Array:
+        """Return (rows, phases) chances given the whole of a run, and its true steps."""
+        gaps_s, likelihoods = self.likelihoods(run)
+        allowed = np.eye(len(self.net.steps)).repeat(self.net.durations.phases, axis=1)[steps]
+        return self._follower.chain.smooth(gaps_s, likelihoods * np.maximum(allowed, 1e-12))
 
     def _multiply_tables(self, values: Values) -> Array:
         tables = self.net.tables
         observed = tables["gaze"] @ tables["recognised"], *map(tables.get, _DIRECT)
-        likelihood = np.ones(len(self.net.steps))
+        likelihood = np.ones(len(tables["gaze"]))
         for table, value in zip(observed, values, strict=True):
             if table is not None and value is not None:
                 likelihood *= table[:, int(value)]

@@ -1,11 +1,11 @@
-"""The parameters of Ballard and Hayhoe's (2009) dynamic Bayes net, figure 6, and their learning.
+"""The parameters of Ballard and Hayhoe's (2009) dynamic Bayes net, figure 6.
 
 The task state and the step carry over time. The step drives the hand object, the gaze object, the
 hand's frequency, reaching and the time; the gaze object drives the recognised object. Everything
 under the step is summed out into one likelihood, which is what makes exact inference cheap.
+A step passes through phases, so that what is seen early in it may differ from what is seen late.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,30 +13,20 @@ from pathlib import Path
 import numpy as np
 
 from taskgaze.arrays import Array, Indices
-from taskgaze.errors import InputError, suggest
+from taskgaze.errors import InputError
 from taskgaze.records import TaskEvidence
-from taskgaze.tasks.durations import Durations, Run, fit_durations, usual_tick_s
+from taskgaze.tasks.durations import Durations
 from taskgaze.tasks.graph import PAUSE, Task
-from taskgaze.tasks.order import Order, fit_order
-from taskgaze.tasks.states import list_stages
+from taskgaze.tasks.order import Order
 from taskgaze.tasks.storage import save_arrays, stored_arrays
 
 KIND = "task net"
 TIME_FRAMES = 20
 OTHER = "other"  # whatever the task does not name
+_OUT_OF_TURN = 0.3  # the weight of a step's other objects, beside the one whose turn it is
 TABLES = "hand", "gaze", "recognised", "quick", "reaching", "time"
 # Shares of each table that are spread evenly, since the next person and sensor will differ.
 _DOUBT = {"hand": 0.0, "gaze": 0.05, "recognised": 0.1, "quick": 0.1, "reaching": 0.1, "time": 0.8}
-
-
-@dataclass(frozen=True)
-class Moment:
-    """One row of a labelled run: the evidence, and the truth behind it."""
-
-    evidence: TaskEvidence
-    step: str
-    gaze_object: str
-    hand_object: str
 
 
 @dataclass(frozen=True)
@@ -44,7 +34,8 @@ class Net:
     """A task's net. Steps are numbered as in the task, then the pause; objects, then `OTHER`.
 
     Attributes:
-        tables: Each node's chances, a row for each step; for `recognised`, for each gaze object.
+        tables: Each node's chances, a row for each phase of each step; for `recognised`, for
+            each gaze object.
         span_s: The working time that the time frames divide. Later times are no evidence.
         tick_s: The time between rows of evidence, each of which counts once.
     """
@@ -59,20 +50,10 @@ class Net:
 
     @classmethod
     def assumed(cls, task: Task, tick_s: float = 0.5) -> "Net":
-        """Build from the task file alone: people look at what their step involves."""
-        count, objects = len(task.steps), len(task.objects) + 1
-        gaze = np.column_stack([involves(task), np.full(count, 0.1)])
-        counts = {
-            "hand": np.ones((count + 1, 1)),
-            "gaze": np.vstack([gaze, np.eye(objects)[-1]]),
-            "recognised": np.eye(objects),
-            "quick": np.ones((count + 1, 2)),
-            "reaching": np.vstack([np.ones((count, 2)), (3, 1)]),
-            "time": np.ones((count + 1, TIME_FRAMES)),
-        }
-        means_s = [step.duration_s for step in task.steps.values()]
-        durations = Durations(np.append(means_s, np.mean(means_s)), np.array([2] * count + [1]))
-        tables = {name: _chances(name, each) for name, each in counts.items()}
+        """Build from the task file alone."""
+        count, means_s = len(task.steps), [step.duration_s for step in task.steps.values()]
+        durations = Durations(np.append(means_s, np.mean(means_s)), np.array([4] * count + [1]))
+        tables = hints(task, durations.phases)
         return cls(task, Order.assumed(count), durations, tables, (OTHER,), sum(means_s), tick_s)
 
     @cached_property
@@ -121,60 +102,31 @@ def is_working(evidence: TaskEvidence) -> bool:
     return (evidence.reaching, evidence.hand_is_quick) != (False, False)
 
 
-def learn_net(task: Task, runs: Sequence[Sequence[Moment]]) -> Net:
-    """Count each table from labelled runs, on top of one row's worth of what the file implies."""
-    times_s = [np.array([moment.evidence.stamp_s for moment in run]) for run in runs]
-    assumed = Net.assumed(task, usual_tick_s(times_s))
-    steps = [np.array([_step_number(assumed, moment.step) for moment in run]) for run in runs]
-    worked_s = np.concatenate(
-        [
-            np.cumsum(np.diff(times, prepend=times[0]) * [is_working(m.evidence) for m in run])
-            for times, run in zip(times_s, runs, strict=True)
-        ]
-    )
-    span_s = float(worked_s.max()) + assumed.tick_s
-    moments, step = [moment for run in runs for moment in run], np.concatenate(steps)
-    hand_objects = tuple(sorted({moment.hand_object for moment in moments}))
-    gaze = [assumed.object_number(moment.gaze_object) for moment in moments]
-    seen = [moment.evidence for moment in moments]
-    values: dict[str, Sequence[int | None]] = {
-        "hand": [hand_objects.index(moment.hand_object) for moment in moments],
+def hints(task: Task, phases: Indices) -> dict[str, Array]:
+    """Return the tables that the file implies: people look at a step's objects, mostly in turn."""
+    gaze = np.column_stack([_OUT_OF_TURN * involves(task), np.full(len(task.steps), 0.1)])
+    gaze = np.vstack([gaze, np.eye(len(task.objects) + 1)[-1]]).repeat(phases, axis=0)
+    rows = iter(gaze)
+    for step, count in zip(task.steps.values(), phases[:-1], strict=True):
+        for phase, row in zip(range(count), rows, strict=False):
+            first = phase * len(step.objects) // count
+            for name in step.objects[
+                first : max((phase + 1) * len(step.objects) // count, first + 1)
+            ]:
+                row[task.objects.index(name)] = 1.0
+    counts = {
+        "hand": np.ones((len(gaze), 1)),
         "gaze": gaze,
-        "recognised": [
-            None if each.gaze_object is None else assumed.object_number(each.gaze_object)
-            for each in seen
-        ],
-        "quick": [each.hand_is_quick for each in seen],
-        "reaching": [each.reaching for each in seen],
-        "time": (TIME_FRAMES * worked_s / span_s).astype(int).tolist(),
+        "recognised": np.eye(gaze.shape[1]),
+        "quick": np.ones((len(gaze), 2)),
+        "reaching": np.vstack([np.ones((len(task.steps), 2)), (3, 1)]).repeat(phases, axis=0),
+        "time": np.ones((len(gaze), TIME_FRAMES)),
     }
-    priors = assumed.tables | {"hand": np.ones((len(assumed.steps), len(hand_objects)))}
-    tables = {
-        name: _chances(
-            name, _count(np.array(gaze) if name == "recognised" else step, own, priors[name])
-        )
-        for name, own in values.items()
-    }
-    joined = [Run.of_rows(*rows, assumed.tick_s) for rows in zip(times_s, steps, strict=True)]
-    durations = fit_durations(joined, assumed.durations.means_s, assumed.tick_s)
-    order = fit_order(list_stages(task.before), joined)
-    return Net(task, order, durations, tables, hand_objects, span_s, assumed.tick_s)
+    return {name: as_table(name, each) for name, each in counts.items()}
 
 
-def _step_number(net: Net, name: str) -> int:
-    if name not in net.steps:
-        raise InputError(f"A run has the unknown step '{name}'. {suggest(name, net.steps)}")
-    return net.steps.index(name)
-
-
-def _count(parents: Indices, values: Sequence[int | None], prior: Array) -> Array:
-    counts, numbers = prior.copy(), np.array(values, float)
-    known = ~np.isnan(numbers)
-    np.add.at(counts, (parents[known], numbers[known].astype(int)), 1.0)
-    return counts
-
-
-def _chances(name: str, counts: Array) -> Array:
+def as_table(name: str, counts: Array) -> Array:
+    """Turn a node's counts into chances, with its share of doubt."""
     shares: Array = counts / counts.sum(axis=1, keepdims=True)
     evenly: float = _DOUBT[name] / counts.shape[1]
     return (1 - _DOUBT[name]) * shares + evenly

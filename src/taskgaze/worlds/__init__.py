@@ -9,8 +9,10 @@ WORLDS: Registry[World] = Registry(
     "world",
     "taskgaze.worlds",
     {
+        "sandwich": "taskgaze.worlds.sandwich.world:Sandwich",
         "search": "taskgaze.worlds.search.world:SearchWorld",
         "walk": "taskgaze.worlds.walk.rendered:RenderedWalk",
+        "walk-crossing": "taskgaze.worlds.walk.crossing:CrossingWalk",
         "walk-paper": "taskgaze.worlds.walk.paper:PaperWalk",
         "watch": "taskgaze.worlds.watch.world:Watch",
     },

@@ -39,6 +39,12 @@ class Avatar:
             }
             self.set_joints(**angles_rad)
 
+    def hide_arms(self) -> None:
+        """Leave the arms out, for a world that draws its own."""
+        for name, link in self._joints.items():
+            if name.endswith(("shoulder", "elbow")):
+                self._stage.changeVisualShape(self.body, link, rgbaColor=(0, 0, 0, 0))
+
     def hide(self) -> None:
         """Leave the scene, as it must before its own eye takes a picture from inside its head."""
         self._stage.move(self.body, OFFSTAGE_M)

@@ -19,6 +19,7 @@ from taskgaze.ros.look_at import LookAtServer
 from taskgaze.ros.markers import Markers
 from taskgaze.ros.node import TaskgazeNode
 from taskgaze.ros.recording import start_recording
+from taskgaze.ros.task_states import TaskStates
 
 
 class GazeControllerNode(TaskgazeNode):
@@ -44,7 +45,7 @@ class GazeControllerNode(TaskgazeNode):
         self._news: dict[str, Any] = {}
         if not self.lockstep:
             self.listen(Peaks, "priority_peaks", lambda found: self._news.update(peaks=found.peaks))
-        self.listen(Observation, "observation", self._decide)
+        self.listen(Observation, "observation", TaskStates(self, self._decide).join)
 
     def health(self) -> Health:
         if self.lockstep:

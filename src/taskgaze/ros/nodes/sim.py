@@ -12,7 +12,7 @@ from sensor_msgs.msg import CameraInfo, Image, JointState
 from taskgaze.errors import InputError, TaskgazeError
 from taskgaze.experiments.episode import Sensed
 from taskgaze.experiments.run import REPORT, run_and_report
-from taskgaze.records import Gaze, Observation
+from taskgaze.records import Gaze, Observation, TaskEvidence, TaskState
 from taskgaze.ros import lifeline
 from taskgaze.ros.calibration import camera_info
 from taskgaze.ros.images import image_message
@@ -23,9 +23,11 @@ from taskgaze.ros.node import LATCHED, TaskgazeNode
 from taskgaze.routines import Frame
 from taskgaze.worlds import Command, Step
 
+_USUAL_S = 20.0  # a node that takes longer is named, and still waited for
 # Who answers a tick, in order, and with what.
 _CHAIN = (
     ("camera", Observation, "observation"),
+    ("task_model", TaskState, "task_state"),
     ("gaze_controller", Gaze, "gaze"),
     ("head", Command, "head_command"),
 )
@@ -39,12 +41,10 @@ class SimNode(TaskgazeNode):
             raise InputError("The file has no world section. Add one, or set world:=watch.")
         declare = self.parameters.declare
         self._out = Path(declare("out", "out/ros", "The folder for the report and the video."))
-        self._timeout_s = declare("timeout_s", 30.0, "How long an answer may take.", low=0.01)
-        self._start_timeout_s = declare(
-            "start_timeout_s", 300.0, "The same for the first, which awaits the others.", low=0.01
-        )
+        self._timeout_s = declare("timeout_s", 300.0, "How long an answer may take.", low=0.01)
         self._speed = declare("speed", 0.0, "At most this times real time; 0 is flat out.", low=0)
         self._send_tick = self.sender(Tick, "tick")
+        self._send_evidence = self.sender(TaskEvidence, "task_evidence")
         self._clock_out = self.create_publisher(Clock, "/clock", 1)
         self._image_out = self.create_publisher(Image, "image_raw", LATCHED)
         self._info_out = self.create_publisher(CameraInfo, "camera_info", LATCHED)
@@ -81,14 +81,19 @@ class SimNode(TaskgazeNode):
             self._next_s = time.monotonic() + (until_s - now_s) / self._speed
         self._publish_senses(sensed, now_s)
         self._send_tick(Tick.of(sensed, now_s, until_s))
-        timeout_s = self._timeout_s if self._ticks else self._start_timeout_s
         self._ticks += 1
-        if not self.spin_until(lambda: self._commands, timeout_s):
-            late = next((name for name, *_ in _CHAIN if self._answers[name] < self._ticks), "head")
-            raise TaskgazeError(
-                f"The {late} node did not answer tick {self._ticks} within {timeout_s:g} s."
-            )
+        usual_s = min(_USUAL_S, self._timeout_s)
+        if not self.spin_until(lambda: self._commands, usual_s):
+            self.get_logger().warning(f"{self._late(sensed, usual_s)} A first run compiles code.")
+            if not self.spin_until(lambda: self._commands, self._timeout_s - usual_s):
+                raise TaskgazeError(self._late(sensed, self._timeout_s))
         return self._commands.pop()
+
+    def _late(self, sensed: Sensed, waited_s: float) -> str:
+        is_asked = self.scenario.task_model and sensed.task_evidence
+        asked = [name for name, *_ in _CHAIN if is_asked or name != "task_model"]
+        late = next((name for name in asked if self._answers[name] < self._ticks), "head")
+        return f"The {late} node did not answer tick {self._ticks} within {waited_s:g} s."
 
     def _count_answers(self, name: str, kind: type, topic: str) -> None:
         self.create_subscription(
@@ -101,6 +106,8 @@ class SimNode(TaskgazeNode):
         self._joints_out.publish(
             joint_state(stamp_s, OWN_JOINTS, (sensed.pan_rad, sensed.tilt_rad))
         )
+        if sensed.task_evidence:
+            self._send_evidence(sensed.task_evidence)
         if sensed.odometry:
             self._odom_out.publish(odometry_message(stamp_s, sensed.odometry, self.base_frame))
         if isinstance(sensed, Frame):

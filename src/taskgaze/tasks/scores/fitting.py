@@ -42,10 +42,11 @@ def fit_tracker(
         steps = np.concatenate([each.steps for each in some])
         return Habits(names, runs, tick_s, task), calibrate(scores, steps)
 
-    parts, folds = recordings if len(recordings) > 1 else recordings[0].halves(), []
-    for fold in range(min(_FOLDS, len(parts))):
-        habits, calibration = learn([each for i, each in enumerate(parts) if i % _FOLDS != fold])
-        held_out = [(each, calibration.evidence(each.scores)) for each in parts[fold::_FOLDS]]
+    folds = []
+    for fold in range(min(_FOLDS, len(recordings))):
+        others = [each for i, each in enumerate(recordings) if i % _FOLDS != fold]
+        habits, calibration = learn(others or recordings)  # a lone one has to judge itself
+        held_out = [(each, calibration.evidence(each.scores)) for each in recordings[fold::_FOLDS]]
         folds.append(_Fold(habits, calibration.shares, held_out))
     habits, calibration = learn(recordings)
     trust = _trust(folds, round(4 * habits.step_s / tick_s))

@@ -23,10 +23,6 @@ class Recording:
     scores: Array
     steps: Indices
 
-    def halves(self) -> list["Recording"]:
-        """Cut it in two, so that even one recording has a part to hold out."""
-        return [*map(Recording, *(np.array_split(rows, 2) for rows in vars(self).values()))]
-
 
 def read_recordings(files: Sequence[Path]) -> tuple[list[str], list[Recording]]:
     """Return the steps' names, sorted, and each file's rows."""

@@ -42,10 +42,14 @@ class Walk(ABC):
     def __init__(self, settings: WalkSettings, context: Context, mode: Mode) -> None:
         self.context, self.mode, self.max_steps = context, mode, settings.steps
         street = Street.lay_out(settings, settings.steps * STEP_M + _SPARE_M, context.rng)
-        self.walker = Walker(street, settings, settings.steps, context.rng)
+        self.walker = Walker(self.furnish(street), settings, settings.steps, context.rng)
         self._blocked = context.rng.random(settings.steps + 1) < settings.blocked_share
         self.head_rad = context.head.clamp(0.0, _START_TILT_RAD)
         self.gaze: Gaze | None = None
+
+    def furnish(self, street: Street) -> Street:
+        """Return the street as this kind of walk has it."""
+        return street
 
     @abstractmethod
     def look(self) -> Frame | Observation:

@@ -1,0 +1,1 @@
+"""Crossing a street: reaching its kerbs, and waiting for its signal."""

@@ -1,0 +1,1 @@
+"""Making a sandwich and pouring a drink, with a head and two hands."""
