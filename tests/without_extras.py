@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-EXTRAS = {"onnx", "pybullet", "pybullet_utils", "rclpy", "torch", "transformers"}
+EXTRAS = {"onnx", "pybullet", "pybullet_utils", "rclpy", "tokenizers", "torch", "transformers"}
 
 
 class SkipOnImport:

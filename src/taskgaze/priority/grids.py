@@ -34,6 +34,8 @@ def resize(picture: Picture, shape: tuple[int, ...]) -> Picture:
         picture = cast(Picture, cv2.resize(picture, half, interpolation=cv2.INTER_AREA))
     if picture.shape[:2] == (rows, columns):
         return picture
+    if picture.shape[:2] == (1, 1):  # OpenCV 4.5.4 misreads a lone colour pixel
+        return cast(Picture, picture.repeat(rows, axis=0).repeat(columns, axis=1))
     aliases = picture.shape[0] >= 2 * rows or picture.shape[1] >= 2 * columns
     method = cv2.INTER_AREA if aliases else cv2.INTER_LINEAR
     return cast(Picture, cv2.resize(picture, (columns, rows), interpolation=method))
