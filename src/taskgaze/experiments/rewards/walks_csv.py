@@ -28,14 +28,15 @@ def read_walks_csv(file: Path) -> list[Trial]:
         if not name[-1]:
             raise InputError(f"{table.where(row)}walk is empty; name the walk on every row.")
         if kind.lower() not in KINDS:
-            raise InputError(f"{table.where(row)}kind is '{kind[:40]}'. {suggest(kind, KINDS)}")
+            raise InputError(f"{table.where(row)}kind is {kind[:40]!r}. {suggest(kind, KINDS)}")
         if abs(places[row]) > _MAX_M:
             raise InputError(f"{table.where(row)}the place is too far off; give it in metres.")
         walks[name][kind.lower()].append(row)
 
     trials = []
     for (person, task, walk), rows in walks.items():
-        where = f"{table.where(min(each[0] for each in rows.values()))}walk {walk}: "
+        called = ", ".join(filter(None, (walk, person, task)))  # a misspelt one splits a walk
+        where = f"{table.where(min(each[0] for each in rows.values()))}walk {called}: "
         track, *around = (places[rows[kind]] for kind in KINDS)
         if not len(track):
             raise InputError(f"{where}no row is of kind walker; check its walk, person and task.")
