@@ -19,7 +19,7 @@ _MAX_CELLS_AN_AXIS = 64
 _LEVEL_SD_RAD = radians(12)
 _OFF_LEVEL = 0.04  # the prior far from the horizon, where 1 is on it
 _PAST_LIMITS = 0.1  # the prior at pans that the head can see but not face
-_LEARNED = 4.0  # the most that the tilts of past detections outweigh that prior
+_LEARNED = 3.0  # the most that the tilts of past detections outweigh that prior
 _LEARNING_S = 20.0
 
 
@@ -121,10 +121,10 @@ def _learn(
     found_rows: Array, aims_rad: Array, first_prior: Array, found_rad: Array, dt_s: float
 ) -> Array:
     rows = len(found_rows)
-    row_rad = (aims_rad[rows - 1, 1] - aims_rad[0, 1]) / (rows - 1)
+    blur_rad = (aims_rad[rows - 1, 1] - aims_rad[0, 1]) / (rows - 1) / 2  # half a row
     for row in range(rows):
         for tilt_rad in found_rad[:, 1]:
-            found_rows[row] += dt_s * exp(-0.5 * ((tilt_rad - aims_rad[row, 1]) / row_rad) ** 2)
+            found_rows[row] += dt_s * exp(-0.5 * ((tilt_rad - aims_rad[row, 1]) / blur_rad) ** 2)
     total_s = found_rows.sum()
     found_rows *= _LEARNING_S / max(total_s, _LEARNING_S)
     prior = first_prior.copy()

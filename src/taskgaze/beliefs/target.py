@@ -185,8 +185,8 @@ def density(
     pan_rad2 += models[0, best[0], wander.NOISE] ** 2
     tilt_rad2 += models[1, best[1], wander.NOISE] ** 2
     result = np.zeros(len(found_rad))
-    # A wider second Gaussian allows for a box that jumps and for motion that the model lacks.
-    for share, inflation, floor_rad in ((0.9, 1.0, blur_rad / 4), (0.1, 2.0, blur_rad)):
+    # A wider second Gaussian allows for a box that jumps, and for one who has turned round.
+    for share, inflation, floor_rad in ((0.85, 1.0, blur_rad / 4), (0.15, 4.0, blur_rad)):
         scale = share / (2 * pi * max(target["kept"], 0.1))
         for each in range(len(found_rad)):
             across = inflation * pan_rad2 + floor_rad**2 + found_rad[each, 2]

@@ -18,7 +18,13 @@ def wrap(angle_rad: Angle) -> Angle:
 def to_rays(aims_rad: Array) -> Array:
     """Turn (…, 2) pans and tilts into (…, 3) unit vectors."""
     pan, tilt = aims_rad[..., 0], aims_rad[..., 1]
-    return np.stack([np.cos(tilt) * np.cos(pan), np.cos(tilt) * np.sin(pan), np.sin(tilt)], -1)
+    rays, level = np.empty((*pan.shape, 3)), np.cos(tilt)
+    rays[..., 0], rays[..., 1], rays[..., 2] = (
+        level * np.cos(pan),
+        level * np.sin(pan),
+        np.sin(tilt),
+    )
+    return rays
 
 
 def to_aims(rays: Array) -> Array:

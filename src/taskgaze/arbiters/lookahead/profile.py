@@ -4,7 +4,7 @@ Angles are measured in views and times in crossings of the head's reach, so one 
 lens and speed. Left and right are mirrored so that the last move was always forwards.
 """
 
-from math import ceil, exp, log, pi, sqrt
+from math import exp, log, pi, sqrt
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from taskgaze.jit import compiled
 HORIZONS = np.array([0.0, 0.3, 0.8, 2.0])  # in crossings
 AIM_HORIZON = 0.5
 SPEEDS = np.array([-1.0, -0.4, 0.0, 0.4, 1.0])  # the actions, as shares of the top speed
-_DECISIONS_A_CROSSING = 36  # at the most
+DECISIONS_A_CROSSING = 36  # at the most
 
 # The entries of a rig, which is constant, and of a motion, which is where the commands have led.
 PAN_LOW, PAN_HIGH, TILT_LOW, TILT_HIGH, HALF_ACROSS, HALF_UP, TOP_SPEED, CROSSING_S = range(8)
@@ -27,11 +27,7 @@ _MIDDLE = len(_IN_VIEW) + len(_BEYOND) - 1
 _BINS = 2 * _MIDDLE + 1
 _OFF_TILT = len(HORIZONS)  # the channel for what turning alone would not bring into view
 _PROFILE = (_OFF_TILT + 1) * _BINS
-# When to turn depends on how many frames the last things will have had, so the view's leading edge
-# has bins of its own. These are in steps at top speed, beyond it.
-_EDGE_STEPS = np.array([-4.0, -2.5, -1.5, -0.75, 0.0, 0.75, 1.5, 3.0, 6.0])
-_EDGE, _EDGE_HORIZONS = _PROFILE + 7, 3
-FEATURES = _EDGE + _EDGE_HORIZONS * len(_EDGE_STEPS)
+FEATURES = _PROFILE + 7
 _TILT_BINS, _TILT_STEPS = 48, 20
 _TILT_LOYALTY = 1.08
 
@@ -42,26 +38,6 @@ def rig_of(reach: Reach, speed_rad_s: float) -> Array:
     half_fovs = reach.lens.hfov_rad / 2, reach.lens.vfov_rad / 2
     crossing_s = (min(pan_high - pan_low, 2 * pi) + half_fovs[0]) / speed_rad_s
     return np.array([pan_low, pan_high, *tilt_limits, *half_fovs, speed_rad_s, crossing_s])
-
-
-def frames_a_decision(rig: Array, frame_s: float) -> int:
-    """Return for how many frames an action holds."""
-    return ceil(float(rig[CROSSING_S]) / _DECISIONS_A_CROSSING / frame_s)
-
-
-@compiled
-def _add_to_edge(steps: float, loss: Array, thing: int, features: Array) -> None:
-    """Share a thing's loss between the two bins of the leading edge that it lies between."""
-    if not _EDGE_STEPS[0] < steps < _EDGE_STEPS[-1]:
-        return
-    knot = 1
-    while steps > _EDGE_STEPS[knot]:
-        knot += 1
-    outer = (steps - _EDGE_STEPS[knot - 1]) / (_EDGE_STEPS[knot] - _EDGE_STEPS[knot - 1])
-    for horizon in range(_EDGE_HORIZONS):
-        feature = _EDGE + horizon * len(_EDGE_STEPS) + knot
-        features[feature - 1] += (1 - outer) * loss[horizon, thing]
-        features[feature] += outer * loss[horizon, thing]
 
 
 @compiled
@@ -86,7 +62,6 @@ def describe(
     half_rad, span_rad = rig[HALF_ACROSS], rig[TOP_SPEED] * rig[CROSSING_S]
     knots_rad = np.concatenate((half_rad * _IN_VIEW, half_rad + span_rad * _BEYOND))
     pan_rad, direction = motion[PAN], motion[DIRECTION]
-    step_rad = rig[TOP_SPEED] * motion[PERIOD_S]
     features[:] = 0.0
     total = 1e-12
     for thing in range(len(aims_rad)):
@@ -94,9 +69,7 @@ def describe(
         if not rig[PAN_LOW] - half_rad < now_rad < rig[PAN_HIGH] + half_rad:
             continue
         total += max(loss[-1, thing], loss[0, thing])
-        ahead_rad = direction * (now_rad - pan_rad)
-        _add_to_edge((ahead_rad - half_rad) / step_rad, loss, thing, features)
-        inner, outer, share = _bin(ahead_rad, knots_rad)
+        inner, outer, share = _bin(direction * (now_rad - pan_rad), knots_rad)
         if abs(aims_rad[thing, 1] - motion[TILT]) > 0.85 * rig[HALF_UP]:
             features[_OFF_TILT * _BINS + inner] += (1 - share) * loss[1, thing]
             features[_OFF_TILT * _BINS + outer] += share * loss[1, thing]
@@ -105,7 +78,7 @@ def describe(
                 inner, outer, share = _bin(direction * (later_rad[thing, 0] - pan_rad), knots_rad)
             features[horizon * _BINS + inner] += (1 - share) * loss[horizon, thing]
             features[horizon * _BINS + outer] += share * loss[horizon, thing]
-    for feature in range(FEATURES):
+    for feature in range(_PROFILE):
         features[feature] = 3 * sqrt(min(max(features[feature] / total, 0.0), 1.0))
     left, right = (rig[PAN_HIGH] - pan_rad) / span_rad, (pan_rad - rig[PAN_LOW]) / span_rad
     features[_PROFILE] = 2 * sqrt(min(max(left if direction > 0 else right, 0.0), 1.0)) - 1

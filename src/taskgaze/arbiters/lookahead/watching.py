@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -107,9 +108,8 @@ class Watching:
 
     def _decide(self, aims_rad: Array, later_rad: Array, loss: Array) -> None:
         motion = self._motion
-        motion[profile.PERIOD_S] = self._frame_s * profile.frames_a_decision(
-            self._rig, self._frame_s
-        )
+        frames = ceil(self._crossing_s / profile.DECISIONS_A_CROSSING / self._frame_s)
+        motion[profile.PERIOD_S] = frames * self._frame_s
         motion[TILT_GOAL] = profile.best_tilt(aims_rad, loss, self._rig, motion)
         profile.describe(aims_rad, later_rad, loss, self._rig, motion, self._features)
         profile.take(int(self._policy(self._features).argmax()), motion)

@@ -23,7 +23,6 @@ from taskgaze.geometry.reach import Reach
 from taskgaze.scenario import Scenario
 
 _MEAN_EPISODE_CROSSINGS = 25
-_MOST_FRAMES = 2  # simulated for each action: the second is the one that shows a velocity
 
 
 @dataclass(frozen=True)
@@ -50,15 +49,15 @@ def any_robot(rng: np.random.Generator) -> Setting:
     pan_rad, up_rad = radians(rng.uniform(50, 175)), radians(rng.uniform(10, 45))
     tilt_limits_rad = (0.0, 0.0) if rng.random() < 0.5 else (-0.7 * up_rad, up_rad)
     lens = Lens(640, 480, radians(_between(rng, 28, 100)))
-    count = round(_between(rng, 2, 14))
+    count = round(_between(rng, 1.6, 14))
     tolerance_rad, speed_rad_s = radians(_between(rng, 3, 14)), radians(_between(rng, 3, 20))
     variety = rng.choice([0.0, 1.0])
     targets = np.exp(variety * rng.normal(0, (0.8, 0.2, 0.6), (count, 3)))
     return Setting(
         Reach(lens, ((-pan_rad, pan_rad), tilt_limits_rad)),
         speed_rad_s=radians(_between(rng, 30, 400)),
-        period_s=1 / _between(rng, 7, 30),
-        delay_s=max(rng.uniform(-0.03, 0.25), 0.0),
+        period_s=1 / _between(rng, 8, 30),
+        delay_s=rng.uniform(0.0, 0.2),
         targets=(targets * (1.0, tolerance_rad, speed_rad_s)).tolist(),
         explore_per_s=_between(rng, 0.03, 0.25) if rng.random() < 0.4 else 0.0,
     )
@@ -127,8 +126,8 @@ class Rooms:
         setting, room, rng = self._family(self._rng), self._rooms[index], self._rng
         rig, cells = profile.rig_of(setting.reach, setting.speed_rad_s), Coverage(setting.reach)
         crossing_s = rig[profile.CROSSING_S]
-        frames = profile.frames_a_decision(rig, setting.period_s)
-        period_s, room["frames"] = frames * setting.period_s, min(frames, _MOST_FRAMES)
+        shortest_s = crossing_s / profile.DECISIONS_A_CROSSING
+        period_s = setting.period_s * np.ceil(shortest_s / setting.period_s)
         pose_rad = (
             rng.uniform(*setting.reach.limits_rad[0]),
             rig[profile.TILT_LOW] / 2 + rig[profile.TILT_HIGH] / 2,
@@ -138,9 +137,7 @@ class Rooms:
         room["cells"] = count = len(cells.prior)
         room["cells_rad"][:count], room["prior"][:count] = cells.aims_rad, cells.prior
         room["unseen_s"][:count] = cells.unseen_s
-        room["delay_steps"] = min(
-            setting.delay_s * room["frames"] / period_s, simulator.MAX_DELAY_STEPS
-        )
+        room["delay_steps"] = min(setting.delay_s / period_s, simulator.MAX_DELAY_STEPS)
         room["detects"], room["explore_per_s"] = rng.uniform(0.8, 1.0), setting.explore_per_s
         room["targets"] = len(setting.targets)
         usual_loss = self._populate(index, setting, crossing_s / 2)

@@ -20,7 +20,7 @@ from taskgaze.beliefs.tracker import EXAMINED_SHARE
 from taskgaze.beliefs.window import miss_chance, shows, window
 from taskgaze.jit import compiled
 
-MAX_TARGETS, MAX_CELLS, SAMPLES, MAX_DELAY_STEPS = 16, 4096, 24, 8
+MAX_TARGETS, MAX_CELLS, SAMPLES, MAX_DELAY_STEPS = 16, 4096, 24, 6
 BELIEF = target.target_dtype(1, SAMPLES)
 _BODY: list[Any] = [
     ("place", float, (2, 2)),  # position and velocity, on each axis
@@ -38,11 +38,11 @@ _ROOM: list[Any] = [
     ("prior", float, (MAX_CELLS,)),
     ("unseen_s", float, (MAX_CELLS,)),
     *((name, float) for name in ("delay_steps", "detects", "explore_per_s", "usual_loss")),
-    *((name, np.int64) for name in ("targets", "cells", "frames")),
+    *((name, np.int64) for name in ("targets", "cells")),
 ]
 ROOM = np.dtype(_ROOM, align=True)
 _MAX_THINGS = MAX_CELLS + cloud.PARTS * MAX_TARGETS
-_JERK_COST = 0.003  # for each change of speed, in crossings of the usual loss; it ends dithering
+_JERK_COST = 0.006  # for each change of speed, in crossings of the usual loss; it ends dithering
 _EASED_ABOVE = 3.0  # times the usual loss, so that the first search does not drown out the rest
 _PAUSE_S, _WALK_S = 2.0, 4.0
 
@@ -75,10 +75,11 @@ def _move_body(body: Body, dt_s: float, rng: np.random.Generator) -> None:
 
 
 @compiled
-def _move_head(room: Room) -> tuple[float, float]:
-    """Carry on with the last action, and return the pose of the next frame."""
+def _move_head(room: Room, action: int) -> tuple[float, float]:
+    """Give the command, and return the pose of the next frame."""
     rig, motion, commands = room["rig"], room["motion"], room["commands"]
-    step_rad = rig[profile.TOP_SPEED] * motion[profile.PERIOD_S] / room["frames"]
+    profile.take(action, motion)
+    step_rad = rig[profile.TOP_SPEED] * motion[profile.PERIOD_S]
     pan_rad = (
         motion[profile.PAN] + motion[profile.DIRECTION] * motion[profile.SPEED_SHARE] * step_rad
     )
@@ -103,8 +104,7 @@ def _see(
     noise: Array,
     rng: np.random.Generator,
 ) -> None:
-    rig, cells = room["rig"], room["cells"]
-    dt_s = room["motion"][profile.PERIOD_S] / room["frames"]
+    rig, dt_s, cells = room["rig"], room["motion"][profile.PERIOD_S], room["cells"]
     across, up = tan(rig[profile.HALF_ACROSS]), tan(rig[profile.HALF_UP])
     shown = window(pose_rad[0], pose_rad[1], EXAMINED_SHARE * across, EXAMINED_SHARE * up)
     inner = window(pose_rad[0], pose_rad[1], coverage.SEEN_SHARE * across, coverage.SEEN_SHARE * up)
@@ -213,9 +213,7 @@ def step(
         room = rooms[index]
         rig, motion = room["rig"], room["motion"]
         jerk = abs(profile.SPEEDS[actions[index]] - motion[profile.SPEED_SHARE])
-        profile.take(actions[index], motion)
-        for _ in range(room["frames"]):
-            _see(room, bodies[index], beliefs[index], _move_head(room), noise, rng)
+        _see(room, bodies[index], beliefs[index], _move_head(room, actions[index]), noise, rng)
         things, now = _stakes(room, bodies[index], beliefs[index], aims_rad, later_rad, loss)
         motion[profile.TILT_GOAL] = profile.best_tilt(aims_rad[:things], loss, rig, motion)
         scale = profile.describe(aims_rad[:things], later_rad, loss, rig, motion, features[index])
