@@ -1,7 +1,7 @@
 """What a behaviour offers to the controller and, through its stakes, to any arbiter."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from pydantic import Field
@@ -51,6 +51,19 @@ class Stakes(Protocol):
 
     def after_look(self, view_rad: Array, ahead_s: float) -> "Stakes":
         """Return the stakes expected to follow that look, with time counting from it."""
+
+
+class Prospect(NamedTuple):
+    """How a behaviour that acts values its next actions. Its stakes may offer one as `prospect`.
+
+    The last two fields give the share of what is tracked, and then that of the unseen.
+    """
+
+    importance: float  # not yet applied to the rest
+    variance_m2: float
+    mean_q: Array  # (actions,)
+    covariances: Array  # (2, actions, actions)
+    losses: Array  # (2,) equation 2, for one step
 
 
 class Behaviour(Protocol):

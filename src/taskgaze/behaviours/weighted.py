@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from taskgaze.arrays import Array
-from taskgaze.behaviours.protocols import Stakes
+from taskgaze.behaviours.protocols import Prospect, Stakes
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,14 @@ class WeightedStakes:
     def variance_m2(self) -> float | None:
         """How unsure the belief is, where the stakes say. Importance has no part in it."""
         return getattr(self.plain, "variance_m2", None)
+
+    @property
+    def prospect(self) -> Prospect | None:
+        """The values of the next actions, where the stakes give them and are weighted as one."""
+        plain: Prospect | None = getattr(self.plain, "prospect", None)
+        if plain is None or isinstance(self.importance, np.ndarray):
+            return None
+        return plain._replace(importance=plain.importance * self.importance)
 
     def aims_rad(self, ahead_s: float) -> Array:
         return self.plain.aims_rad(ahead_s)

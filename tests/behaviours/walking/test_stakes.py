@@ -78,3 +78,9 @@ def test_a_look_at_a_thing_sees_it_and_lowers_its_loss_and_a_look_away_does_not(
     np.testing.assert_allclose(
         stakes.after_look(away_rad, 0.3).loss_per_s(NOW), unlooked, atol=1e-6
     )
+
+
+def test_a_forecast_keeps_its_things_even_once_they_would_be_passed():
+    stakes = having_seen("litter", (0.5, 0.4), (3.0, 0.0)).stakes(None)
+    assert stakes.loss_per_s(np.array([0, 1.5])).shape == (2, len(stakes.names))
+    assert len(stakes.aims_rad(1.5)) == len(stakes.names)

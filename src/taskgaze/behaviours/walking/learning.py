@@ -34,7 +34,8 @@ _SETTLED = 1e-5
 
 
 @compiled
-def _move_objects(states: Array, stride: Stride) -> Array:
+def move_objects(states: Array, stride: Stride) -> Array:
+    """Return where (n, 2) points on the ground lie after a stride."""
     after = np.empty_like(states)
     for k in range(len(states)):
         after[k] = carry(states[k, 0], states[k, 1], stride)
@@ -75,7 +76,7 @@ def _paved(states: Array) -> Array:
     return (abs(states[..., 0]) <= rules.HALF_WIDTH_M).astype(float)
 
 
-_OBJECT = np.linspace(-0.6, 5.4, 101), np.linspace(-3.6, 3.6, 121), _move_objects
+_OBJECT = np.linspace(-0.6, 5.4, 101), np.linspace(-3.6, 3.6, 121), move_objects
 _LANE = np.linspace(-4.2, 4.2, 141), np.linspace(-pi, pi, 97), _move_on_pavement
 PROBLEMS = {
     "litter": _Problem(*_OBJECT, _within(rules.REACH_M), rules.LITTER_REWARD, True, PASSED_M),

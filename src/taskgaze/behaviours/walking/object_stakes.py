@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from taskgaze.arrays import Array
+from taskgaze.behaviours.protocols import Prospect
 from taskgaze.behaviours.walking import scatter
 from taskgaze.behaviours.walking.rules import STEP_S
 from taskgaze.behaviours.walking.scatter import Scatter
@@ -28,7 +29,6 @@ _REGION_OF_CELL = 3 * (CELLS_M[:, 0] > _NEAR_M) + np.digitize(
     np.arctan2(CELLS_M[:, 1], CELLS_M[:, 0]), [-_AHEAD_RAD, _AHEAD_RAD]
 )
 _MEMBERS = np.equal.outer(np.arange(len(_REGIONS)), _REGION_OF_CELL).astype(float)
-_IN_SIGHT = 1.0 * (np.hypot(*CELLS_M.T) < SIGHT_M)
 _TYPICAL_NOISE_M2 = np.eye(2) * 0.08**2
 
 
@@ -47,11 +47,14 @@ class ObjectStakes:
 
     @property
     def variance_m2(self) -> float:
-        """The mean variance of an object's x or y. An unseen one counts as 1 m²."""
-        known, ground = self.belief
-        of_tracks = known.p_real @ np.trace(known.covariances_m2, axis1=1, axis2=2) / 2
-        unknown = self.behaviour.worth.per_cell * (ground.ravel() @ _IN_SIGHT)
-        return float((of_tracks + unknown) / max(known.p_real.sum() + unknown, 1.0))
+        """How unsure an object's place is."""
+        return scatter.variance_m2(self.belief, self.behaviour.worth)
+
+    @property
+    def prospect(self) -> Prospect:
+        """The values of the next actions."""
+        appraisal = self.behaviour.appraise(self.belief)
+        return scatter.prospect(self.belief, self.behaviour.worth, appraisal, self.others_q)
 
     def aims_rad(self, ahead_s: float) -> Array:
         later = self._later(ahead_s)

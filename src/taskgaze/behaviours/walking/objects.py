@@ -48,6 +48,12 @@ class GroundObjects(Steering[Scatter]):
         """Return the ground on which a view would find these objects."""
         return footprint(self.context.camera.lens, pan_rad, tilt_rad, self.drop_m)
 
+    def update(self, seen: Observation, view: View) -> None:
+        super().update(seen, view)
+        known, ground = self.belief
+        if min(known.means_m[:, 0].tolist(), default=0.0) <= tracks.PASSED_M:
+            self.belief = self.foreseen = Scatter(tracks.prune(known), ground)
+
     def appraise(self, belief: Scatter) -> Appraisal:
         """Read the Q-function under a belief. The steering and the bid ask about the same one."""
         if self._appraised is None or self._appraised[0] is not belief:

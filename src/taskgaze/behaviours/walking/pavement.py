@@ -6,8 +6,9 @@ from math import atan2, cos, hypot, pi, sin, sqrt
 import numpy as np
 
 from taskgaze.arrays import Array
+from taskgaze.behaviours.protocols import Prospect
 from taskgaze.behaviours.walking.ground_track import ground_track
-from taskgaze.behaviours.walking.loss import expected_values, gaussian_loss
+from taskgaze.behaviours.walking.loss import expected_values, gaussian_covariance, gaussian_loss
 from taskgaze.behaviours.walking.rules import HALF_WIDTH_M, STEP_S, WalkRules
 from taskgaze.behaviours.walking.steering import Steering, SteeringSettings
 from taskgaze.behaviours.walking.values import ValueTable, look_up
@@ -22,7 +23,8 @@ from taskgaze.robot import Context
 
 _LOOK_AHEAD_M = 2.5  # a narrow eye takes in about 2 m of edge from here
 _SIDEWAYS = np.array([1.0, _LOOK_AHEAD_M, -(_LOOK_AHEAD_M**2) / 2])  # how the state moves it
-_START_SD = (0.3, 0.1)  # it sets off near the middle, facing roughly along
+_SIDEWAYS_SQUARED = np.outer(_SIDEWAYS, _SIDEWAYS)
+START_SD = (0.3, 0.1)  # it sets off near the middle, facing roughly along
 _TYPICAL_NOISE = np.diag([0.05, 0.05, 0.04]) ** 2
 
 
@@ -36,7 +38,7 @@ class Pavement(Steering[Lane]):
     label = "pavement"
 
     def __init__(self, settings: SteeringSettings, context: Context) -> None:
-        sd = [*_START_SD, WalkRules.of(context).bend_per_m]
+        sd = [*START_SD, WalkRules.of(context).bend_per_m]
         super().__init__(settings, context, Lane(np.zeros(3), np.diag(sd) ** 2))
 
     def predict(self, belief: Lane, stride: Stride) -> Lane:
@@ -76,8 +78,9 @@ def _edge_ahead(lane: Lane) -> tuple[float, float, float]:
     return right if abs(right[1]) <= abs(left[1]) else left
 
 
+@compiled
 def _edge_variance_m2(lane: Lane) -> float:
-    return float(_SIDEWAYS.dot(lane.covariance).dot(_SIDEWAYS))
+    return float((lane.covariance * _SIDEWAYS_SQUARED).sum())
 
 
 @compiled
@@ -91,6 +94,16 @@ def lane_loss(lane: Lane, table: ValueTable, others_q: Array) -> float:
     """Return equation 2, for one step."""
     q = _values_at_points(lane, table)
     return gaussian_loss(q, 1.0, others_q + expected_values(q))
+
+
+@compiled
+def lane_prospect(lane: Lane, table: ValueTable, others_q: Array) -> Prospect:
+    """Return the actions' values, and what the doubt about them is and costs."""
+    q = _values_at_points(lane, table)
+    mean_q, covariances = expected_values(q), np.zeros((2, len(others_q), len(others_q)))
+    covariances[0] += gaussian_covariance(q, 1.0)
+    losses = np.array((gaussian_loss(q, 1.0, others_q + mean_q), 0.0))
+    return Prospect(1.0, _edge_variance_m2(lane), mean_q, covariances, losses)
 
 
 @compiled
@@ -114,6 +127,11 @@ class EdgeStakes:
     def variance_m2(self) -> float:
         """The variance of the edge's place."""
         return _edge_variance_m2(self.lane)
+
+    @property
+    def prospect(self) -> Prospect:
+        """The values of the next actions."""
+        return lane_prospect(self.lane, self.behaviour.table, self.others_q)
 
     def aims_rad(self, ahead_s: float) -> Array:
         x_m, y_m, _ = _edge_ahead(self.behaviour.later(self.lane, ahead_s))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taskgaze.arrays import Array
+from taskgaze.behaviours.protocols import Prospect
 from taskgaze.behaviours.walking import loss
 from taskgaze.behaviours.walking.rules import HALF_WIDTH_M
 from taskgaze.behaviours.walking.values import ValueTable, look_up
@@ -17,6 +18,9 @@ from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.beliefs.ground.tracks import GroundTracks
 from taskgaze.beliefs.quadrature import WEIGHTS, spread_points
 from taskgaze.jit import compiled
+from taskgaze.routines.ground import SIGHT_M
+
+_IN_SIGHT = 1.0 * (np.hypot(*unseen_ground.CELLS_M.T) < SIGHT_M)
 
 
 class Scatter(NamedTuple):
@@ -49,8 +53,8 @@ def scatter_values(table: ValueTable, items_per_m: float) -> ScatterValues:
 
 @compiled
 def predict(scatter: Scatter, stride: Stride) -> Scatter:
-    """Carry the belief through a stride, and forget what that leaves behind."""
-    tracks = ground_tracks.prune(ground_tracks.predict(scatter.tracks, stride))
+    """Carry the belief through a stride."""
+    tracks = ground_tracks.predict(scatter.tracks, stride)
     return Scatter(tracks, unseen_ground.predict(scatter.unseen, stride))
 
 
@@ -80,10 +84,23 @@ def losses(
 
 
 @compiled
-def value_covariances(scatter: Scatter, values: ScatterValues, appraisal: Appraisal) -> Array:
-    """Return the covariance of the actions' values: first the tracks' share, then the unseen's."""
-    covariances = np.zeros((2, len(appraisal.mean_q), len(appraisal.mean_q)))
+def variance_m2(scatter: Scatter, values: ScatterValues) -> float:
+    """Return the mean variance of an object's x or y. An unseen one counts as 1 m²."""
+    _, p_real, _, covariances_m2 = scatter.tracks
+    of_tracks = (p_real * (covariances_m2[:, 0, 0] + covariances_m2[:, 1, 1])).sum() / 2
+    unknown = values.per_cell * (scatter.unseen.ravel() * _IN_SIGHT).sum()
+    return float((of_tracks + unknown) / max(p_real.sum() + unknown, 1.0))
+
+
+@compiled
+def prospect(
+    scatter: Scatter, values: ScatterValues, appraisal: Appraisal, others_q: Array
+) -> Prospect:
+    """Return the actions' values, and what the doubt about them is and costs."""
+    covariances = np.zeros((2, len(others_q), len(others_q)))
     for i, p_real in enumerate(scatter.tracks.p_real):
         covariances[0] += loss.gaussian_covariance(appraisal.track_q[i], p_real)
     covariances[1] = values.per_cell * loss.weighted_squares(values.cell_q, scatter.unseen.ravel())
-    return covariances
+    of_tracks, of_cells = losses(scatter, values, appraisal, others_q)
+    lost = np.array((of_tracks.sum(), of_cells.sum()))
+    return Prospect(1.0, variance_m2(scatter, values), appraisal.mean_q, covariances, lost)

@@ -16,7 +16,7 @@ Places = NDArray[np.complex128]
 
 SPACING_M = 0.25
 _BEHIND_M, _BEYOND_M = 6.0, 14.0  # scenery, so that neither end is in view; it pays nothing
-_FIRST_ITEM_M = 2.0  # nothing lies where it could not be steered for
+FIRST_ITEM_M = 2.0  # nothing lies where it could not be steered for
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ class Street:
         return replace(bare, litter=litter, obstacles=obstacles)
 
     def _scatter(self, items_per_m: float, rng: np.random.Generator) -> Places:
-        span_m = max(self.length_m - _FIRST_ITEM_M, 0.0)
-        low, high = (_FIRST_ITEM_M, -HALF_WIDTH_M), (_FIRST_ITEM_M + span_m, HALF_WIDTH_M)
+        span_m = max(self.length_m - FIRST_ITEM_M, 0.0)
+        low, high = (FIRST_ITEM_M, -HALF_WIDTH_M), (FIRST_ITEM_M + span_m, HALF_WIDTH_M)
         spots = rng.uniform(low, high, (rng.poisson(items_per_m * span_m), 2))
         return np.array([self.place(*spot)[0] for spot in spots.tolist()], complex)
 
