@@ -32,11 +32,11 @@ def test_free_viewing_goes_to_a_face_that_itti_koch_passes_over(scene):
 
 
 def test_words_that_it_was_not_fitted_on_steer_the_map():
-    by_words = {words: load_model("learned", target=words)(PORTRAIT) for words in ("hat", "flag")}
-    (hat_x, hat_y), (flag_x, _) = map(peak_px, by_words.values())
-    assert 150 < hat_x < 380
-    assert hat_y < 160
-    assert flag_x < 150
+    for_hat, for_flag = (load_model("learned", target=each)(PORTRAIT) for each in ("hat", "flag"))
+    hat, flag = np.s_[:160, 150:380], np.s_[:380, :170]
+    assert for_hat[hat].max() == for_hat.max()
+    assert for_hat[hat].sum() > 5 * for_flag[hat].sum()
+    assert for_flag[flag].sum() > 5 * for_hat[flag].sum()
 
 
 def test_a_template_draws_the_map_whether_it_is_a_copy_or_only_alike(scene):
