@@ -11,6 +11,9 @@ from typing import Any
 
 import cv2
 import numpy as np
+import ot
+
+from taskgaze.priority.grids import resize
 
 Call = Callable[[Any], Any]
 
@@ -77,18 +80,14 @@ def metric_peers() -> dict[str, Call]:
             "SIM": lambda c: metrics.SIM(c[0], c[2]),
             "IG": gain,
         }
-    with suppress(ImportError):
-        import ot
+    cells = np.indices((19, 25)).reshape(2, -1).T * (600 / 19, 800 / 25)
+    distances = ot.dist(cells, cells, "euclidean")
 
-        cells = np.indices((19, 25)).reshape(2, -1).T * (600 / 19, 800 / 25)
-        distances = ot.dist(cells, cells, "euclidean")
+    def moved(case: Any) -> float:
+        small = [resize(case[i], (19, 25)) for i in (0, 2)]
+        return ot.emd2(*(m.ravel() / m.sum(dtype=float) for m in small), distances)
 
-        def moved(case: Any) -> float:
-            small = [cv2.resize(case[i], (25, 19), interpolation=cv2.INTER_AREA) for i in (0, 2)]
-            return ot.emd2(*(m.ravel() / m.sum(dtype=float) for m in small), distances)
-
-        peers["EMD"] = moved
-    return peers
+    return peers | {"EMD": moved}  # pysaliency has none, so this is POT on the whole problem
 
 
 def _in_folder(folder: Path, call: Call) -> Call:

@@ -1,6 +1,6 @@
 """The speed of each map and metric, beside whichever public implementations can be imported.
 
-Those are opencv-contrib's saliency module, pysaliency, POT, and checkouts of
+Those are opencv-contrib's saliency module, pysaliency, and checkouts of
 akisatok/pySaliencyMap, shreelock/gbvs, fzliu/saliency-bms and ykotseruba/pySTAR-FC in the
 subfolders of `--peers`.
 """
@@ -67,7 +67,7 @@ def classic_rows(frames: Sequence[np.ndarray], checkouts: Path | None) -> Iterat
 def metric_rows(stimuli: Sequence[Stimulus]) -> Iterator[Sequence[str]]:
     """Time each metric on real maps and fixations, and compare its values with the peer's."""
     model, centre, cases = load_model("itti-koch"), load_model("centre"), []
-    for each in stimuli:
+    for each in stimuli[:12]:
         rgb = read_image(each.image)
         people = each.fixation_map(each.places, each.shape).astype(np.float32)
         elsewhere = np.concatenate([other.places for other in stimuli if other is not each])
@@ -89,10 +89,8 @@ def metric_rows(stimuli: Sequence[Stimulus]) -> Iterator[Sequence[str]]:
         if name not in peers:
             yield name, f"{ms:.2f}", "not installed", "", ""
             continue
-        theirs, gap = (
-            median_ms(peers[name], cases),
-            max(abs(call(c) - peers[name](c)) for c in cases),
-        )
+        theirs = median_ms(peers[name], cases)
+        gap = max(abs(call(case) - peers[name](case)) for case in cases)
         yield name, f"{ms:.2f}", f"{theirs:.2f}", f"{theirs / ms:.1f}×", f"{gap:.0e}"
 
 
@@ -117,12 +115,11 @@ def command_rows(frame: np.ndarray) -> Iterator[Sequence[str]]:
             "map x.png --model surprise",
             "scanpath x.png --model itti-koch",
             "map x.png --model learned",
-            "scanpath x.png --target cup",
+            "map x.png --model learned --target cup",
+            "scanpath x.png --model learned --target cup",
         ):
-            started_s, command = (
-                time.perf_counter(),
-                [sys.executable, "-m", "taskgaze", *words.split()],
-            )
+            command = [sys.executable, "-m", "taskgaze", *words.split()]
+            started_s = time.perf_counter()
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
             yield f"`{words}`", f"{time.perf_counter() - started_s:.2f}"
 
@@ -133,13 +130,13 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--peers", type=Path)
     arguments = parser.parse_args()
-    stimuli = split(read_stimuli(arguments.data / "osie"))[1][:40]
-    frames = [cv2.resize(read_image(each.image), (640, 480)) for each in stimuli]
+    stimuli = split(read_stimuli(arguments.data / "osie"))[1]
+    frames = [cv2.resize(read_image(each.image), (640, 480)) for each in stimuli[:40]]
     cv2.setNumThreads(1)
     headings = ("Map", "640×480 (ms)", "1920×1080 (ms)", "Peers at 640×480")
     print_table("Classic maps, one thread", headings, classic_rows(frames, arguments.peers))
     headings = ("Metric", "ms", "Peer (ms)", "Faster by", "Greatest difference")
-    print_table("Metrics at 800×600, one thread", headings, metric_rows(stimuli[:12]))
+    print_table("Metrics at 800×600, one thread", headings, metric_rows(stimuli))
     print_table("`learned` at 640×480", ("Task", "ms", "Frames a second"), learned_rows(frames))
     print_table("First result", ("Command", "Seconds"), command_rows(frames[0]))
 

@@ -1,5 +1,6 @@
 """`taskgaze score`: priority maps and searchers against people's fixations."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -92,6 +93,7 @@ def _score_maps(
     from taskgaze.experiments.reports.scores import Gallery, scores_page, scores_table
     from taskgaze.priority.loading import configure
 
+    os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")  # or EMD would import torch
     predictors = {n: scoring.predictor(configure(n, own), n) for n, own in settings.items()}
     gallery = Gallery(len(stimuli))
     with progress("Scoring", len(stimuli)) as advance:

@@ -9,6 +9,7 @@ from taskgaze.priority.grids import Map, Shape, cell_centres, grid_of
 from taskgaze.priority.learned import cues
 from taskgaze.priority.learned.backbone import load_backbone
 from taskgaze.priority.learned.design import Design, Fitted, shipped_readout
+from taskgaze.priority.learned.detector import load_detector
 from taskgaze.priority.learned.readout import ENLARGEMENT, Inputs
 from taskgaze.priority.learned.views import WHOLE, Framing
 from taskgaze.priority.protocols import Target
@@ -26,11 +27,7 @@ class Observer:
         if self._backbone.channels != design.channels:
             raise InputError(f"{design.backbone}: not the backbone that the readout was fitted on.")
         self._free_viewing = None if design.kind == "none" else shipped_readout("none")
-        self._detector = None
-        if design.kind == "text":
-            from taskgaze.priority.learned.detector import load_detector  # a second to import
-
-            self._detector = load_detector(detector)
+        self._detector = load_detector(detector) if design.kind == "text" else None
 
     def inputs(self, rgb: Image, target: Target, framing: Framing = WHOLE) -> Inputs:
         """Describe one image. `framing` says which part of a larger one it shows."""

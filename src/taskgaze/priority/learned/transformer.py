@@ -1,7 +1,7 @@
 """The forward pass of the transformer that DINOv2 and OWL-ViT share, straight from a checkpoint.
 
-The transformers library takes five seconds to import, and twice as long a frame on a CPU. It is
-the reference in the tests.
+With the transformers library, a command takes about twice as long to give its first map. That
+library is the reference in the tests.
 """
 
 import json
