@@ -1,22 +1,23 @@
 """The sandwich, anticipation and the crossing, on seeds that nothing was learned from."""
 
 import argparse
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
-from math import degrees
+from itertools import compress, groupby, pairwise
 from pathlib import Path
 
 import numpy as np
 from scipy.signal import lfilter
 
 from benchmarks.tables import print_table
-from taskgaze import GazeController, Observation
+from taskgaze import Detection, GazeController, Observation
 from taskgaze.experiments.comparison import summarise
 from taskgaze.experiments.episode import Episode, SimulatedHead
 from taskgaze.experiments.intervals import mean_of
 from taskgaze.experiments.sandwich_runs import labelled_run
+from taskgaze.geometry.view import View
 from taskgaze.records import TaskEvidence
 from taskgaze.scenario import load_scenario
 from taskgaze.tasks.graph import PAUSE
@@ -119,31 +120,56 @@ def _indicators(seen: TaskEvidence) -> list[bool]:
 
 def watching(runs: Runs) -> Iterator[list[str]]:
     """Have a second robot watch each run, and time its look at each step's first object."""
-    for arbiter in ("lookahead", "most-to-gain"):
-        waits_s = [np.array([_wait_s(run, arbiter, gain) for run in runs]) for gain in (0, 9)]
-        yield [arbiter, *(f"{mean_of(each):.2f}" for each in (*waits_s, waits_s[1] - waits_s[0]))]
-
-
-def _wait_s(run: Sequence[Moment], arbiter: str, gain: float) -> float:
-    changes = [f"task_model.anticipation={gain}", "task_model.learned=sandwich"]
-    scenario = load_scenario(WATCHER, changes).with_arbiter(arbiter)
-    controller, head = GazeController(scenario), SimulatedHead(scenario.head)
-    pan_rad, tilt_rad, pans_deg = 0.0, -0.5, []
-    for moment in run:
-        now_s, evidence = moment.evidence.stamp_s, moment.evidence
-        seen = Observation(
-            stamp_s=now_s, pan_rad=pan_rad, tilt_rad=tilt_rad, task_evidence=evidence
+    for kind, arbiter in (
+        ("track", "lookahead"),
+        ("revisit", "lookahead"),
+        ("revisit", "most-to-gain"),
+    ):
+        plain, anticipating = (
+            np.array([_watch(run, seed, kind, arbiter, gain) for seed, run in enumerate(runs)])
+            for gain in (0, 9)
         )
-        pans_deg.append(degrees(pan_rad))
-        command = head.follow(controller.step(seen), seen, now_s, now_s + SHIPPED.tick_s)
+        for column, title in enumerate(("Wait (s)", "Already in view (%)")):
+            pair = plain[:, column], anticipating[:, column]
+            figures = (f"{mean_of(each):.2f}" for each in (*pair, pair[1] - pair[0]))
+            yield [f"{kind}, {arbiter}", title, *figures]
+
+
+def _watch(
+    run: Sequence[Moment], seed: int, kind: str, arbiter: str, gain: float
+) -> tuple[float, float]:
+    pans_deg = np.random.default_rng(seed).permutation([60, 20, -20, -60]).tolist()
+    aims_rad = np.radians([(pan_deg, -30) for pan_deg in pans_deg])
+    changes = [f"task_model.anticipation={gain}", "task_model.learned=sandwich"]
+    if kind == "revisit":
+        places = [
+            {"type": kind, "name": name, "pan_deg": pan_deg, "tilt_deg": -30, "every_s": 10}
+            for name, pan_deg in zip(TASK.objects, pans_deg, strict=True)
+        ]
+        changes.append(f"behaviours={json.dumps(places)}")
+    scenario = load_scenario(WATCHER, changes).with_arbiter(arbiter)
+    controller, head = GazeController(scenario, seed), SimulatedHead(scenario.head)
+    lens, pan_rad, tilt_rad, in_view = scenario.camera.lens, 0.0, -0.5, []
+    for evidence in (moment.evidence for moment in run):
+        pixels_px = View(lens, pan_rad, tilt_rad).pixels_of_aims(aims_rad)
+        in_view.append((abs(pixels_px - lens.centre_px) <= lens.centre_px).all(axis=1))
+        shown = compress(zip(TASK.objects, pixels_px.tolist(), strict=True), in_view[-1])
+        seen = Observation(
+            stamp_s=evidence.stamp_s,
+            pan_rad=pan_rad,
+            tilt_rad=tilt_rad,
+            detections=[Detection(label=name, u_px=u, v_px=v) for name, (u, v) in shown],
+            task_evidence=evidence,
+        )
+        gaze = controller.step(seen)
+        command = head.follow(gaze, seen, seen.stamp_s, seen.stamp_s + SHIPPED.tick_s)
         pan_rad, tilt_rad = command.pan_rad, command.tilt_rad
-    places_deg = {each.options["name"]: each.options["pan_deg"] for each in scenario.behaviours}
-    waits = []
+    looks, waits = np.vstack([in_view, np.ones(len(aims_rad), bool)]), []
     for row, (before, moment) in enumerate(pairwise(run), 1):
         if moment.step not in (before.step, PAUSE):
-            off_deg = np.subtract(pans_deg[row:], places_deg[TASK.steps[moment.step].objects[0]])
-            waits.append(np.append(abs(off_deg) < scenario.camera.hfov_deg / 2, True).argmax())
-    return SHIPPED.tick_s * np.mean(waits)
+            first = TASK.objects.index(TASK.steps[moment.step].objects[0])
+            waits.append(looks[row:, first].argmax())
+    return SHIPPED.tick_s * np.mean(waits), 100 * np.mean(np.equal(waits, 0))
 
 
 def crossing(seeds: range) -> Iterator[list[str]]:
@@ -175,8 +201,8 @@ def main() -> None:
     orders = Counter(tuple(step for step, _ in groupby(m.step for m in run)) for run in runs)
     print(f"\n{len(orders)} different orders.")
     print_table("Steps right (%)", ["", "Clean", "30% corrupted"], recognising(runs))
-    headings = ["Watcher's arbiter", "No anticipation", "Anticipation", "Paired"]
-    print_table("From a step's start to the watcher's look (s)", headings, watching(runs))
+    headings = ["Watcher", "", "No anticipation", "Anticipation", "Paired"]
+    print_table("A step's first object, as the step starts", headings, watching(runs))
     print_table("The crossing", ["Arbiter", "Crossed", "In the road on red"], crossing(seeds[::2]))
 
 

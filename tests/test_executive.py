@@ -24,7 +24,10 @@ def robot(tmp_path):
                 "tilt_limits_deg": [0, 0],
                 "max_speed_deg_s": 900,
             },
-            "behaviours": [{"type": "revisit", "name": n, "pan_deg": p} for n, p in PLACES.items()],
+            "behaviours": [
+                {"type": "revisit", "name": n, "pan_deg": p, "every_s": 20}
+                for n, p in PLACES.items()
+            ],
             "arbiter": "most-to-gain",
         }
         (tmp_path / "robot.yaml").write_text(json.dumps(tree | sections))
@@ -59,12 +62,14 @@ def test_a_task_state_raises_the_next_objects_bid_until_another_comes(robot):
     plain.step(Observation(stamp_s=0))
     told.step(Observation(stamp_s=0, task_state=TaskState(stamp_s=0, next_objects={"cup": 0.5})))
     bids, gaze = plain.step(Observation(stamp_s=1)).bids, told.step(Observation(stamp_s=1))
-    assert gaze.bids == pytest.approx({**bids, "cup": 5.5 * bids["cup"]})
+    later = plain.step(Observation(stamp_s=4)).bids
+    assert gaze.bids == pytest.approx({**bids, "cup": bids["cup"] + 0.5 * 9 * later["cup"]})
     assert gaze.winner == "cup"
 
 
 def test_a_watcher_given_evidence_looks_to_what_is_needed_next(robot):
     controller = GazeController.from_file(robot(TEA_YAML, task_model={"task": "task.yaml"}))
-    for each in evidence(["boil", "bag"], 4):
-        gaze = controller.step(Observation(stamp_s=each.stamp_s, task_evidence=each))
-    assert (gaze.recognised_step, gaze.winner) == ("bag", "cup")
+    run = evidence(["boil", "bag"], 10)
+    gazes = [controller.step(Observation(stamp_s=e.stamp_s, task_evidence=e)) for e in run]
+    assert gazes[-1].recognised_step == "bag"
+    assert gazes[-1].bids["cup"] > 2 * gazes[-1].bids["spoon"]

@@ -159,7 +159,7 @@ class TaskState:
         step: The likeliest step, which may be the pause between two.
         steps: The chance of each.
         next_steps: The chance that each step is the next to begin.
-        next_objects: The chance that the next step involves each object.
+        next_objects: The chance that each object is the one in use a moment from now.
         alert: Says what is wrong if the step is probably out of order; otherwise empty.
     """
 

@@ -74,7 +74,8 @@ def test_only_a_step_out_of_order_raises_an_alert(net):
 def test_the_next_step_is_one_that_is_ready_and_none_follows_the_last(net):
     answers = states(net, evidence(NAMES))
     assert answers[6].next_steps["bag"] > 0.8
-    assert answers[14].next_objects["cup"] > 0.8
+    assert answers[14].next_steps["pour"] > 0.8
+    assert answers[9].next_objects["cup"] < 0.1 < 0.25 < answers[15].next_objects["cup"]
     assert sum(answers[-1].next_steps.values()) < 0.1
 
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from taskgaze.arrays import Array
 from taskgaze.behaviours.protocols import BehaviourSettings, Stakes
 from taskgaze.behaviours.weighted import WeightedStakes
 from taskgaze.records import Observation, TaskState
@@ -11,6 +12,8 @@ from taskgaze.tasks.settings import ANTICIPATION, TaskModelSettings
 
 if TYPE_CHECKING:
     from taskgaze.tasks.model import TaskModel
+
+_NEEDED_FOR_S = 3.0
 
 
 class Anticipation:
@@ -36,7 +39,7 @@ class Anticipation:
             self._state = self._model.step(seen.task_evidence)
 
     def weigh(self, stakes: Stakes, name: str, settings: BehaviourSettings) -> Stakes:
-        """Multiply each thing's loss by 1 + gain × the chance that the next step involves it.
+        """Raise each thing's loss, by gain × the chance that it is about to be needed.
 
         An object is matched by the thing's name, or else by its behaviour's name or label.
         """
@@ -45,6 +48,17 @@ class Anticipation:
             return stakes
         of_all = max(needed.get(name, 0.0), needed.get(getattr(settings, "label", ""), 0.0))
         chances = [needed.get(thing, of_all) for thing in stakes.names]
-        return (
-            WeightedStakes(stakes, 1 + self._gain * np.array(chances)) if any(chances) else stakes
-        )
+        return _Anticipated(stakes, self._gain * np.array(chances)) if any(chances) else stakes
+
+
+class _Anticipated(WeightedStakes):
+    """Adds to each thing's loss its importance times the loss that it would soon grow to.
+
+    A plain weight would not hold the eye there, since what has just been seen loses nothing yet.
+    """
+
+    def loss_per_s(self, ahead_s: Array) -> Array:
+        return self.plain.loss_per_s(ahead_s) + super().loss_per_s(ahead_s + _NEEDED_FOR_S)
+
+    def after_look(self, view_rad: Array, ahead_s: float) -> Stakes:
+        return _Anticipated(self.plain.after_look(view_rad, ahead_s), self.importance)

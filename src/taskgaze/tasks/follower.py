@@ -28,6 +28,7 @@ class Follower:
         self._nodes = unroll(self._stages, order)
         self._early = np.flatnonzero(standings(self._stages).ravel() >= EARLY)
         self.chain = Chain(self._nodes.routes, durations, tick_s, by_phase=by_phase)
+        self._silence = np.ones((1, durations.phases.sum() if by_phase else len(durations.phases)))
         self.reset()
 
     def reset(self) -> None:
@@ -38,6 +39,11 @@ class Follower:
         """Return each step's chance, after evidence that comes `gap_s` after the last."""
         chances: Array = self.chain.filter(self._belief, np.array([gap_s]), likelihood[None])[0]
         return chances
+
+    def forecast(self, ahead_s: float) -> Array:
+        """Return the chances that `update` would give after that long with no evidence."""
+        chances: Array = self.chain.filter(self._belief.copy(), np.array([ahead_s]), self._silence)
+        return chances.ravel()
 
     def p_next(self) -> Array:
         """Return each step's chance of being the next to begin."""

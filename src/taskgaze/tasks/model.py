@@ -8,7 +8,9 @@ import numpy as np
 from taskgaze.arrays import Array, Indices
 from taskgaze.records import CLOCK_JUMP_S, TaskEvidence, TaskState
 from taskgaze.tasks.follower import Follower
-from taskgaze.tasks.net import OTHER, TIME_FRAMES, Net, involves, is_working
+from taskgaze.tasks.net import OTHER, TIME_FRAMES, Net, is_working
+
+_AHEAD = 0.2  # of an average step: how far on the objects are forecast
 
 Values = tuple[int | None, bool | None, bool | None, int | None]  # of the observed nodes
 
@@ -19,7 +21,7 @@ class TaskModel:
     def __init__(self, net: Net) -> None:
         self.net = net
         self._follower = Follower(net.task, net.order, net.durations, net.tick_s, by_phase=True)
-        self._involves = involves(net.task)
+        self._ahead_s = _AHEAD * float(net.durations.means_s[:-1].mean())
         self._likelihood = lru_cache(maxsize=4096)(self._multiply_tables)
         self.reset()
 
@@ -38,7 +40,7 @@ class TaskModel:
         steps = self.update(evidence)
         p_next = self._follower.p_next()
         names, objects = self.net.steps, self.net.task.objects
-        needed = np.minimum(p_next @ self._involves, 1.0)
+        needed = self._follower.forecast(self._ahead_s) @ self.net.tables["gaze"][:, :-1]
         self._state = TaskState(
             stamp_s=evidence.stamp_s,
             step=names[steps.argmax()],

@@ -45,7 +45,7 @@ class TaskModelSettings(Settings):
         ANTICIPATION,
         ge=0,
         le=1e3,
-        description="An object sure to be needed next gains this many times its importance.",
+        description="How many times more an object counts when it is sure to be needed.",
     )
 
     def build(self) -> "TaskModel":
