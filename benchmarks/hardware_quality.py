@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.letterbox import restore
 from benchmarks.tables import print_table
-from taskgaze import InputError
 from taskgaze.cameras.calibration import calibrate
 from taskgaze.experiments.live import LiveRobot
 from taskgaze.heads.mount import MountedHead
@@ -92,10 +92,7 @@ def bottle_row(detector: str, data: Path) -> list[str]:
         if trial["task"] == "bottle"
     }
     camera = CameraSettings(width_px=840, height_px=525, hfov_deg=60, detector=detector)
-    try:
-        perception = Perception(Context(camera, HEAD, np.random.default_rng(0), labels=("bottle",)))
-    except InputError:
-        return [f"`{detector}`", "no model", ""]
+    perception = Perception(Context(camera, HEAD, np.random.default_rng(0), labels=("bottle",)))
     hits, others = [], []
     for file in sorted(data.rglob("*.jpg")):
         left, top, width, height = boxes_px[file.name]
@@ -127,11 +124,13 @@ def main() -> None:
         (calibration_row(*each) for each in ((42, 0.05, 1), (68, 0.25, -1), (90, 0.8, 1))),
     )
     if data:
-        print_table(
-            "Finding bottles",
-            ["Detector", "Found", "Other boxes an image"],
-            (bottle_row(each, data / "coco_search18") for each in ("person", "open-vocabulary")),
-        )
+        with tempfile.TemporaryDirectory() as folder:
+            as_shown = restore(data / "coco_search18", Path(folder))
+            print_table(
+                "Finding bottles",
+                ["Detector", "Found", "Other boxes an image"],
+                (bottle_row(each, as_shown) for each in ("person", "open-vocabulary")),
+            )
 
 
 if __name__ == "__main__":

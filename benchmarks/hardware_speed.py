@@ -3,14 +3,17 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from math import sin
 from pathlib import Path
 
 import cv2
 import numpy as np
+import torch
 from matplotlib import cbook
 from PIL import Image
+from threadpoolctl import threadpool_limits
 
 from benchmarks.tables import print_table
 from taskgaze import InputError
@@ -20,6 +23,7 @@ from taskgaze.routines import Frame
 from taskgaze.routines.detectors.face import YUNET
 from taskgaze.routines.perception import Perception
 from tests.heads.rigs import Rig
+from tests.routines.detectors.reference_detr import reference_detr
 
 HEAD = HeadSettings(pan_limits_deg=(-90, 90), tilt_limits_deg=(-30, 45), max_speed_deg_s=120)
 SIZES_PX = ((640, 480), (1920, 1080))
@@ -64,7 +68,7 @@ def detector_ms(detector: str, label: str, rgb: np.ndarray) -> str:
         perception = Perception(Context(camera, HEAD, np.random.default_rng(0), labels=(label,)))
     except InputError:
         return "no model"
-    repeats = 3 if detector == "open-vocabulary" else 30
+    repeats = 3 if detector in ("person", "open-vocabulary") else 30
     return f"{median_ms(lambda: perception.observe(Frame(rgb, 0, 0, 0)), repeats):.1f}"
 
 
@@ -79,12 +83,17 @@ def opencv_face_ms(rgb: np.ndarray) -> str:
     return f"{median_ms(lambda: peer.detect(cv2.resize(bgr, size_px)), 30):.1f}"
 
 
+def transformers_detr_ms(rgb: np.ndarray) -> str:
+    """Time the same network in torch, on an image of the size that `person` examines."""
+    pixels = torch.rand(1, 3, 416 * rgb.shape[0] // rgb.shape[1], 416)
+    return f"{median_ms(partial(reference_detr(), pixels), 3):.1f}"
+
+
 def main() -> None:
     """Print the tables."""
-    import torch
-
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
+    threadpool_limits(1)
     print_table("One cycle of the head", ["Part", "ms"], head_rows())
     portrait = Image.open(cbook.get_sample_data("grace_hopper.jpg"))
     images = [np.array(portrait.resize(size_px)) for size_px in SIZES_PX]
@@ -93,6 +102,7 @@ def main() -> None:
         [f"`{detector}`", *(detector_ms(detector, label, rgb) for rgb in images)]
         for detector, label in (labels | {"open-vocabulary": "person"}).items()
     ]
+    rows.insert(4, ["DETR in transformers, for comparison", *map(transformers_detr_ms, images)])
     rows.insert(3, ["`cv2.FaceDetectorYN`, for comparison", *map(opencv_face_ms, images)])
     sizes = [f"{width} × {height}, ms" for width, height in SIZES_PX]
     print_table("One frame, on one core", ["Detector", *sizes], rows)

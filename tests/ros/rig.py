@@ -33,7 +33,7 @@ def confine_this_program(module):
     """For a benchmark: start again inside `scripts/confined`, unless that is where it is."""
     if not is_confined():
         confined = Path(__file__).parents[2] / "scripts/confined"
-        os.execv(confined, [confined, sys.executable, "-m", module])
+        os.execv(confined, [confined, sys.executable, "-m", module, *sys.argv[1:]])
 
 
 def wait_for(condition, meanwhile=lambda: None):

@@ -131,13 +131,14 @@ def test_a_video_file_is_examined_and_shared(rig):
     assert rig.stop("camera") == 0
 
 
-def test_a_stream_that_refuses_is_named_without_its_password(rig):
+def test_a_missing_detector_is_named_and_so_is_a_stream_that_refuses_but_not_its_password(rig):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{deaf.getsockname()[1]}/live"
-        rig.write(robot({"source": f"rtsp://admin:hunter2@{address}", "detector": "colour"}))
+        rig.write(robot({"source": f"rtsp://admin:hunter2@{address}"}))
         rig.start("camera")
         assert rig.wait_until_says("camera", address) == Level.ERROR
+    assert "so no red ball will be seen" in rig.log("camera")
     assert "hunter2" not in rig.log("camera") + str(rig.statuses)
 
 

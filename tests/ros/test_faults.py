@@ -1,5 +1,6 @@
 """What other people's nodes get wrong, sent to a camera and a controller that must carry on."""
 
+import resource
 import time
 from math import radians
 
@@ -13,6 +14,7 @@ from taskgaze_msgs.msg import Gaze, Observation
 from vision_msgs.msg import Detection2DArray
 
 from taskgaze.health import Level
+from taskgaze.recording.reader import RecordedStep, Recording
 from taskgaze.ros.images import image_message
 from taskgaze.ros.messages import header
 from tests.ros.devices import FIXED, ball_picture, box, robot
@@ -29,7 +31,7 @@ class Camera:
         self.rig, self.stamp_s = rig, float(int(time.time()))
         self.events = rig.collect(ParameterEvent, "/parameter_events", QoSProfile(depth=1000))
         rig.write(robot({"detector": "colour"}, FIXED))
-        rig.start("camera", "gaze_controller", set=[LOGIN])
+        rig.start("camera", "gaze_controller", set=[LOGIN], record="run.mcap")
         self.seen = rig.collect(Observation, "observation", QoSProfile(depth=100))
         self.gazes = rig.collect(Gaze, "gaze", QoSProfile(depth=100))
         self._images = rig.node.create_publisher(Image, "image_raw", 10)
@@ -40,7 +42,7 @@ class Camera:
         self._images.publish(image_message(rgb, header(stamp_s)))
 
     def send_next(self, **picture):
-        self.stamp_s += 1 / 32
+        self.stamp_s += 2**-9  # so little that no backlog makes a late frame pass for a new clock
         self.send(self.stamp_s, **picture)
 
     def send_until_answered(self, **picture):
@@ -61,10 +63,9 @@ def camera(tmp_path_factory):
 
 def test_repeated_and_overtaken_frames_are_never_examined(camera):
     for _ in range(10):
-        camera.send_until_answered()
-        wait_for(lambda: camera.seen[-1].stamp_s == camera.stamp_s)
+        examined_s = camera.send_until_answered().stamp_s
         for late_s in (0.0, 0.5):
-            camera.send(camera.stamp_s - late_s, ELSEWHERE_RAD)
+            camera.send(examined_s - late_s, ELSEWHERE_RAD)
             time.sleep(0.01)
     camera.send_until_answered()
     stamps_s = [each.stamp_s for each in list(camera.seen)]
@@ -96,6 +97,14 @@ def test_a_password_in_set_is_shown_to_no_other_node(camera):
     (value,) = camera.rig.call(GetParameters, "camera/get_parameters", names=["set"]).values
     assert value.string_array_value == ["head.driver=***"]
     assert "hunter2" not in str(camera.events) + camera.rig.log("camera")
+
+
+def test_a_disk_that_fills_ends_the_recording_but_not_the_decisions(camera):
+    rig, limit = camera.rig, resource.RLIMIT_FSIZE
+    resource.prlimit(rig.processes["gaze_controller"].pid, limit, (2**14, resource.RLIM_INFINITY))
+    wait_for(lambda: "recording ends" in rig.statuses["gaze_controller"].message, camera.send_next)
+    camera.send_until_answered()
+    assert any(isinstance(each, RecordedStep) for each in Recording(rig.folder / "run.mcap"))
 
 
 def test_ten_thousand_detections_and_wild_ones_are_answered(rig):

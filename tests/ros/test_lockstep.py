@@ -124,9 +124,13 @@ def test_a_node_that_dies_is_named_and_the_rest_are_stopped(tmp_path):
 
 def test_the_node_that_does_not_answer_is_named(rig):
     rig.node.create_publisher(Observation, "observation", LATCHED).publish(Observation())
-    rig.start("sim", file="walk-paper", start_timeout_s=4.0)
-    assert rig.stop("sim", None) == 1
-    assert "The gaze_controller node did not answer tick 1 within 4 s." in rig.log("sim")
+
+    def names_the_controller():  # it names the camera, rightly, if discovery takes that long
+        rig.start("sim", file="walk-paper", timeout_s=2.0)
+        assert rig.stop("sim", None) == 1
+        return "The gaze_controller node did not answer tick 1 within 2 s." in rig.log("sim")
+
+    wait_for(names_the_controller)
 
 
 def test_a_mistake_that_a_node_finds_gets_one_message(cli):

@@ -15,7 +15,7 @@ from taskgaze.heads.servo import HeadServo
 from taskgaze.health import Health
 from taskgaze.records import Gaze, Observation
 from taskgaze.routines import Frame
-from taskgaze.routines.perception import Perception
+from taskgaze.routines.perception import Perception, warn_if_blind
 from taskgaze.scenario import Scenario, Stream
 
 IDLE_S = 0.1
@@ -52,8 +52,7 @@ class LiveRobot:
         self._controller = GazeController(scenario, seed)
         warm_up(scenario)
         self._perception = Perception(context := scenario.context(seed, Stream.AGENT))
-        if context.labels and not camera.detector:
-            _log.warning("camera.detector is not set, so no %s will be seen.", context.labels[0])
+        warn_if_blind(context)
         turns = source is not None or turns_with_head(camera, head)
         self._fixed_pose_rad = None if turns else head.clamp(0.0, 0.0)
         if not turns:

@@ -14,8 +14,8 @@ from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from taskgaze.heads import HeadError
+from taskgaze.ros.backlog import subscribe_to_all
 from taskgaze.ros.joints import JointReader
-from taskgaze.ros.node import HISTORY_IN
 
 _CONNECT_S = 3.0
 _SILENT_S = 0.25
@@ -42,9 +42,7 @@ class ControlLink:
         )
         self._kind, topic = _TOPICS[interface]
         self._publisher = self._node.create_publisher(self._kind, f"{controller}/{topic}", 1)
-        self._subscription = self._node.create_subscription(
-            JointState, "joint_states", self._receive, HISTORY_IN
-        )
+        self._subscription = subscribe_to_all(self._node, JointState, "joint_states", self._receive)
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self._node)
         self._joints, self._messages, self._heard_s = joints, 0, -inf

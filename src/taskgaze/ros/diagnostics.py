@@ -12,18 +12,18 @@ from taskgaze.health import Health, Level
 CHECK_S = 0.1
 _REPEAT_S = 1.0
 _COMPLAINT_S = 2.0  # how long a passing fault stays on show
-_QUIET_START_S = 5.0  # waiting for the others this long is not worth a line in the log
+_QUIET_S = 5.0  # no warning is logged this soon after the start, or after another line
 
 
 class Diagnostics:
-    """Publishes a node's health, and logs each change in it once."""
+    """Publishes a node's health, and logs its changes without flooding the log."""
 
     def __init__(self, node: Node) -> None:
         self._node = node
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._published = self._logged = self._complaint = Health(Level.OK, "")
         self._published_s = self._complained_s = -inf
-        self._quiet_until_s = time.monotonic() + _QUIET_START_S
+        self._quiet_until_s = time.monotonic() + _QUIET_S
 
     def complain(self, message: str) -> None:
         """Show a fault that has no lasting state, such as one bad message."""
@@ -53,6 +53,7 @@ class Diagnostics:
         before, self._logged = self._logged, health
         if health == before or health.level is before.level is Level.OK:
             return
+        self._quiet_until_s = time.monotonic() + _QUIET_S
         # rclpy ties a severity to the line that logs, so each needs its own.
         if health.level is Level.ERROR:
             self._node.get_logger().error(health.message)

@@ -13,9 +13,10 @@ from taskgaze.errors import InputError
 from taskgaze.geometry.pose_history import PoseHistory
 from taskgaze.heads import DriverSettings
 from taskgaze.records import Odometry
+from taskgaze.ros.backlog import subscribe_to_all
 from taskgaze.ros.joints import OWN_JOINTS, JointReader
 from taskgaze.ros.messages import odometry_of, stamp_of
-from taskgaze.ros.node import HISTORY_IN, TaskgazeNode
+from taskgaze.ros.node import TaskgazeNode
 from taskgaze.ros.ros2_control import control_settings
 
 _SILENT_S = 0.5
@@ -32,9 +33,7 @@ class HeadHistory:
         self._joints = control.reader(head) if control else JointReader(OWN_JOINTS)
         self._node, self._poses, self._heard_s = node, PoseHistory(), -inf
         self._changed, self._newest_s = Condition(), -inf
-        subscription = node.create_subscription(
-            JointState, "joint_states", self._receive, HISTORY_IN
-        )
+        subscription = subscribe_to_all(node, JointState, "joint_states", self._receive)
         self._topic = subscription.topic_name
 
     def at(self, stamp_s: float, wait: bool = True) -> tuple[float, float] | None:
@@ -86,7 +85,7 @@ class BaseHistory:
     def __init__(self, node: TaskgazeNode) -> None:
         self.frame: str | None = None
         self._node, self._places, self._headings = node, PoseHistory(), PoseHistory()
-        node.create_subscription(OdometryMessage, "odom", self._receive, HISTORY_IN)
+        subscribe_to_all(node, OdometryMessage, "odom", self._receive)
 
     def at(self, stamp_s: float) -> Odometry | None:
         """Return the pose at that moment, or None if it is not known."""

@@ -18,7 +18,7 @@ from taskgaze.ros.previews import Previews
 from taskgaze.ros.topic_feed import CalibrationTopic, TopicFeed
 from taskgaze.routines import Frame
 from taskgaze.routines.outside import outside_settings
-from taskgaze.routines.perception import Perception
+from taskgaze.routines.perception import Perception, warn_if_blind
 
 _LISTENER_S = 120.0
 _KEPT_FRAMES = 30  # for the routines, until an outside detector's answer names one of them
@@ -31,6 +31,7 @@ class LiveCamera:
         camera, head = context.camera, context.head
         self._node, self._rest_rad = node, head.clamp(0.0, 0.0)
         self._poses = history_if_turning(node)
+        warn_if_blind(context)
         outside = outside_settings(camera)
         own = camera.model_copy(update={"detector": None}) if outside else camera
         own = own.model_copy(update={"priority": None})  # that is the priority_map node's work

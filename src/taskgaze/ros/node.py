@@ -29,7 +29,6 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # A reliable publisher and a best-effort subscriber each match both kinds of peer.
 NEWEST_OUT = QoSProfile(depth=1)
 NEWEST_IN = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-HISTORY_IN = QoSProfile(depth=50, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class TaskgazeNode(Node):  # type: ignore[misc]

@@ -1,5 +1,6 @@
 """Running a robot's routines on a frame."""
 
+import logging
 from collections.abc import Sequence
 
 from taskgaze.geometry.view import View
@@ -9,6 +10,8 @@ from taskgaze.records import Detection, Measurement, Observation, Odometry, Peak
 from taskgaze.robot import CameraSettings, Context
 from taskgaze.routines import ROUTINES, Frame, Routine
 from taskgaze.routines.peaks import PeakRoutine
+
+_log = logging.getLogger(__name__)
 
 
 def configure_routines(camera: CameraSettings) -> list[Configured[Routine]]:
@@ -20,6 +23,12 @@ def configure_routines(camera: CameraSettings) -> list[Configured[Routine]]:
     if camera.priority:
         routines.append(Configured(PeakRoutine, requested_map(camera.priority)))
     return routines
+
+
+def warn_if_blind(context: Context) -> None:
+    """Say so if a real robot tracks something that nothing will detect."""
+    if context.labels and not context.camera.detector:
+        _log.warning("camera.detector is not set, so no %s will be seen.", context.labels[0])
 
 
 class Perception:
