@@ -10,6 +10,7 @@ from taskgaze.scenario import load_scenario
 from taskgaze.worlds.walk.world import LABELS
 
 SEED = 9000  # no reported figure uses it
+ROUNDS = 3
 LOOKS = [*product([1], range(1, 5), range(1, 5)), (2, 1, 1), (2, 2, 1), (2, 1, 2), (2, 3, 3)]
 
 
@@ -29,7 +30,7 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=64, help="in the first round")
     episodes = parser.parse_args().episodes
     returns: dict[tuple[str, ...], list[float]] = {spread_evenly(looks): [] for looks in LOOKS}
-    while len(returns) > 1:
+    for _ in range(ROUNDS):
         for cycle, played in returns.items():
             order = f"arbiter={{type: schedule, order: [{', '.join(cycle)}]}}"
             scenario = load_scenario("walk-paper", [order])

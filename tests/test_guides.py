@@ -33,6 +33,8 @@ SHORTER = {
     r"^taskgaze (run|compare) (watch|\S*boiler_room\S*|.*--world watch)": (
         r"\g<0> --set world.duration_s=1"
     ),
+    r"^taskgaze (run|compare) search": r"\g<0> --set world.patience_s=1",
+    r"^taskgaze (run|compare) sandwich": r"\g<0> --set world.limit_s=1",
     r"^taskgaze run doorway\.yaml(?!.*--world)": (
         r"\g<0> --seconds 1 --set camera.source=door.mp4 --set camera.detector=aruco"
     ),

@@ -9,8 +9,8 @@ from taskgaze.arbiters.one_winner import OneWinner
 from taskgaze.behaviours import Stakes
 from taskgaze.robot import Context
 
-# The best cycle that `benchmarks/experiments_quality.py --tune` finds on walk-paper.
-TUNED_FOR_THE_WALK = ("obstacles", "litter", "obstacles", "litter", "pavement")
+# The best cycle that `python -m benchmarks.tune_schedule` finds on walk-paper.
+TUNED_FOR_THE_WALK = ("pavement", "obstacles", "litter", "obstacles", "litter")
 
 
 class Schedule(OneWinner):
