@@ -4,7 +4,7 @@ BIN := .venv/bin
 UV := .tools/bin/uv
 # An exact sync would delete rclpy, whose wheels carry stray metadata, and torch.
 SYNC := $(UV) sync --quiet --locked --inexact
-TORCH_VERSION := 2.13.0
+TORCH_VERSION := 2.16.0
 # `make setup TORCH=default` takes PyPI's torch, which can use a GPU.
 TORCH ?= cpu
 # The ROS wheels exist only here; elsewhere the nodes use the machine's own ROS.
@@ -44,15 +44,13 @@ check-versions: $(UV)
 bench: setup
 	$(BIN)/python -m benchmarks $(if $(DATA),--data "$(DATA)") $(if $(ONLY),--only "$(ONLY)")
 
-# A wheel that pip already has at hand comes first, and PyTorch's own index second.
+# Where PyTorch's own index is out of reach, PyPI's build does the same work in far more disk.
 torch-cpu:
-	$(BIN)/python -m pip install --quiet --no-deps --no-index torch==$(TORCH_VERSION) 2>/dev/null || \
-	$(BIN)/python -m pip install --quiet --no-deps torch==$(TORCH_VERSION) \
-		--index-url https://download.pytorch.org/whl/cpu
+	$(UV) pip install --quiet --no-config torch==$(TORCH_VERSION) \
+		--index-url https://download.pytorch.org/whl/cpu || $(MAKE) --no-print-directory torch-default
 
 torch-default:
-	$(BIN)/python -m pip uninstall --quiet --yes torch
-	$(UV) pip install --no-config torch==$(TORCH_VERSION)
+	$(UV) pip install --quiet --no-config torch===$(TORCH_VERSION)
 
 $(UV):
 	python3 -m venv .tools

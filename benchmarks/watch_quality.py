@@ -63,7 +63,7 @@ IN_ARENA = {
 FAR = {
     "An 18° lens": Arena([Kind(3, speed_deg_s=4, tolerance_deg=3)], hfov_deg=18, pan_deg=60),
     "A 120° lens, 25 targets": Arena([Kind(25)], hfov_deg=120, pan_deg=170, rate_hz=5),
-    "A head of 800°/s": Arena([Kind(4, speed_deg_s=25)], head_deg_s=800),
+    "A head of 1,000°/s": Arena([Kind(6, speed_deg_s=30)], head_deg_s=1000),
     "A head of 15°/s, 3 Hz": Arena([Kind(4, speed_deg_s=3)], head_deg_s=15, rate_hz=3),
     "A camera 0.5 s late": Arena([Kind(4)], delay_frames=5),
 }

@@ -6,6 +6,7 @@ camera:
   width_px: 160
   height_px: 120
   hfov_deg: 30
+  rate_hz: 3.33
   routines: [pavement, obstacles, litter]
 head:  # as quick as an eye, so that every look lands within its step
   pan_limits_deg: [-90, 90]

@@ -14,6 +14,7 @@ from taskgaze.cli.score import score
 from taskgaze.cli.sweep import sweep
 from taskgaze.cli.train_rewards import rewards
 from taskgaze.cli.train_task_net import task_net
+from taskgaze.cli.train_walking import walking
 from taskgaze.cli.train_watching import watching
 from taskgaze.errors import TaskgazeError
 
@@ -35,6 +36,7 @@ app.command()(score)
 app.add_typer(head.app, name="head")
 app.add_typer(task.app, name="task")
 train_maps.add_commands(train.app)
+train.app.command()(walking)
 train.app.command()(watching)
 train.app.command()(task_net)
 train.app.command()(train_search.irl)

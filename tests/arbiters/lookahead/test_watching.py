@@ -15,6 +15,7 @@ from tests.watching import at, play, robot
         {},
         {"rate_hz": 30, "delay_frames": 6, "tilt_limits_deg": (-30, 45), "missed_share": 0.2},
         {"head_deg_s": 400, "hfov_deg": 45, "noise_px": 6},
+        {"head_deg_s": 900},
     ],
 )
 def test_the_head_settles_on_a_lone_still_target_and_rests(count, rig):
@@ -63,6 +64,15 @@ def test_it_misses_less_than_either_baseline():
         for arbiter in ("lookahead", "patrol", "most-to-gain")
     )
     assert ours < min(theirs)
+
+
+def test_a_head_that_outruns_its_camera_does_not_sweep_past_its_targets():
+    arena = Arena([Kind(4, speed_deg_s=25)], head_deg_s=900)
+    ours, theirs = (
+        np.mean([miss_share(arena, arbiter, seed, 15) for seed in range(6)])
+        for arbiter in ("lookahead", "most-to-gain")
+    )
+    assert ours < 1.2 * theirs
 
 
 def test_patrol_sweeps_from_limit_to_limit_at_full_speed():

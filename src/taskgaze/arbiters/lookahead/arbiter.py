@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pydantic import Field
 
 from taskgaze import settings
-from taskgaze.arbiters.lookahead.watching import Watching, load_policy
-from taskgaze.arbiters.most_to_gain import MostToGain
+from taskgaze.arbiters.lookahead import walking, watching
+from taskgaze.arbiters.lookahead.glancing import Glancing
 from taskgaze.arbiters.protocols import Arbiter, HeadModel, Look
 from taskgaze.behaviours import Stakes
 from taskgaze.robot import Context
@@ -18,6 +18,9 @@ class Lookahead:
     class Settings(settings.Settings):
         """Policies refitted with `taskgaze train`."""
 
+        walking_policy: settings.RelativePath | None = Field(
+            None, description="From `taskgaze train walking`. By default, the one that ships."
+        )
         watching_policy: settings.RelativePath | None = Field(
             None, description="From `taskgaze train watching`. By default, the one that ships."
         )
@@ -25,9 +28,9 @@ class Lookahead:
     def __init__(self, settings: Settings, context: Context) -> None:
         self._policy: Arbiter
         if looks_land_at_once(context):
-            self._policy = MostToGain(settings, context)
+            self._policy = Glancing(walking.load_policy(settings.walking_policy), context)
         else:
-            self._policy = Watching(load_policy(settings.watching_policy), context)
+            self._policy = watching.Watching(watching.load_policy(settings.watching_policy), context)
 
     def choose(self, stakes: Mapping[str, Stakes], head: HeadModel) -> Look:
         return self._policy.choose(stakes, head)

@@ -14,13 +14,16 @@ from taskgaze.arbiters.lookahead.profile import DIRECTION, PAN, SPEED_SHARE, TIL
 from taskgaze.arbiters.lookahead.reckoning import Reckoning
 from taskgaze.arbiters.lookahead.rest import Rest
 from taskgaze.arbiters.lookahead.things import Things
+from taskgaze.arbiters.most_to_gain import MostToGain
 from taskgaze.arbiters.protocols import HeadModel, Look
 from taskgaze.arrays import Array
 from taskgaze.behaviours import Stakes
 from taskgaze.geometry.reach import Reach
 from taskgaze.robot import Context
+from taskgaze.settings import Settings
 
 SHIPPED_POLICY = Path(__file__).with_name("watching.npz")
+_LONGEST_STEP = 0.95  # in views a frame: a faster sweep would skip things, and travel is cheap
 _DEADLINE_SHARE = 0.1  # of all else at stake: what a place that is nearly due weighs in a sweep
 
 
@@ -38,6 +41,7 @@ class Watching:
     """Runs errands first, rests if one view will do, and otherwise sweeps by a fitted policy.
 
     Frames are late, so it reckons where its commands have led the head, and plans from there.
+    A head that outruns its camera jumps as most-to-gain would, in place of sweeping.
     """
 
     def __init__(self, policy: Network, context: Context) -> None:
@@ -51,6 +55,9 @@ class Watching:
         self._motion = np.array([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0])
         self._features = np.zeros(profile.FEATURES)
         self._fixations, self._rest = Fixations(), Rest()
+        self._jumps = MostToGain(Settings(), context)
+        half_pan_rad = float(np.ptp(head.limits_rad[0])) / 2
+        self._longest_step_rad = min(_LONGEST_STEP * context.camera.lens.hfov_rad, half_pan_rad)
         self._frame_s = 1 / context.camera.rate_hz
         self._stamp_s: float | None = None
         self._decided_s = -np.inf
@@ -67,12 +74,12 @@ class Watching:
             gap_s = min(head.stamp_s - self._stamp_s, self._crossing_s)
             self._frame_s += 0.3 * (gap_s - self._frame_s)
         self._stamp_s = head.stamp_s
-        look = self._plan(stakes, head.stamp_s)
+        look = self._plan(stakes, head)
         self._reckoning.send(*self._head.clamp(look.pan_rad, look.tilt_rad))
         return look
 
-    def _plan(self, stakes: Mapping[str, Stakes], now_s: float) -> Look:
-        things, motion = Things(stakes, self._crossing_s), self._motion
+    def _plan(self, stakes: Mapping[str, Stakes], head: HeadModel) -> Look:
+        things, motion, now_s = Things(stakes, self._crossing_s), self._motion, head.stamp_s
         if not things.loss.any():
             return self._go(motion[:2], next(iter(stakes)), "nothing is at stake")
         if (thing := due_first(things, self._rig, motion[:2])) is not None:
@@ -91,6 +98,9 @@ class Watching:
         if loss is not untimed:
             winner, name = things.called(int(things.due_s.argmin()))
             return self._go(motion[:2], winner, f"waiting until {name} is due")
+        if self._head.max_speed_rad_s * self._frame_s > self._longest_step_rad:
+            jump = self._jumps.choose(stakes, head)
+            return self._go(np.array([jump.pan_rad, jump.tilt_rad]), jump.winner, jump.reason)
         if len(timed):  # errands keep the deadlines; a sweep takes such a place in only in passing
             nearly_due = 1 - things.due_s[timed] / self._crossing_s
             loss[:, timed] = _DEADLINE_SHARE * loss[-1].sum() * nearly_due.clip(0.0, 1.0)

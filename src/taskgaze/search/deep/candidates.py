@@ -18,9 +18,10 @@ _EVEN_ODDS_SCORE = 0.07  # OWL-ViT's score at which misses and false alarms are 
 _LOGITS_A_SCORE_LOGIT = 2.0
 
 _SCALES = (1.0, 0.7, 1.4)
-_PATCHES, _TEMPLATE_PATCHES, _CELLS = 900, 16, 160 * 120
+_PATCHES, _TEMPLATE_PATCHES, _CELLS = 900, 64, 160 * 120
 # A logistic regression on patches of photographs, as they were and turned, resized and relit.
-_BY_PIXELS, _BY_FEATURES, _BIAS = 2.0, 12.0, -9.0
+_BY_PIXELS, _BY_FEATURES, _BIAS = 8.0, 17.0, -5.8
+_CHANCE_MISMATCH = 0.22  # 1 − correlation; unrelated things often come this close
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def named(detector: Detector, rgb: Image, words: str) -> Candidates:
 
 def pictured(backbone: Backbone, rgb: Image, template: Image) -> Candidates:
     """Return the best matches. Pixels settle an exact copy, and features another view."""
-    by_pixels, by_features = template_evidence(backbone, rgb, template)
+    by_pixels, by_features = _template_evidence(backbone, rgb, template)
     log_odds = _BY_PIXELS * by_pixels + _BY_FEATURES * by_features + _BIAS
     size = np.divide(template.shape[1::-1], rgb.shape[1::-1])
     reach = np.maximum(size[::-1] * log_odds.shape / 4, 1).astype(int)
@@ -66,8 +67,8 @@ def pictured(backbone: Backbone, rgb: Image, template: Image) -> Candidates:
     )
 
 
-def template_evidence(backbone: Backbone, rgb: Image, template: Image) -> tuple[Map, Map]:
-    """Return −log(1 − correlation) of the pixels at the best of three sizes, and a cosine."""
+def _template_evidence(backbone: Backbone, rgb: Image, template: Image) -> tuple[Map, Map]:
+    """Return how far the pixels match beyond chance at any of three sizes, and a cosine."""
     grid, matches = grid_of(rgb.shape, _CELLS), []
     for scale in _SCALES:
         shape = np.clip(np.multiply(template.shape[:2], scale).astype(int), 1, rgb.shape[:2])
@@ -79,7 +80,8 @@ def template_evidence(backbone: Backbone, rgb: Image, template: Image) -> tuple[
         for picture, count in ((rgb, _PATCHES), (template, _TEMPLATE_PATCHES))
     )
     usual = patches.mean(axis=(0, 1))  # what every place has cannot tell them apart
-    patches, sought = patches - usual, own.mean(axis=(0, 1)) - usual
+    patches, sought = patches - usual, own[1:-1, 1:-1].mean(axis=(0, 1)) - usual  # not its border
     cosine = patches @ sought / (np.linalg.norm(patches, axis=2) * np.linalg.norm(sought) + 1e-6)
     smooth = cv2.GaussianBlur(cosine, (0, 0), 0.6)
-    return -np.log(1.01 - np.max(matches, axis=0)), resize(np.asarray(smooth, np.float32), grid)
+    by_pixels = np.log(_CHANCE_MISMATCH / (1.01 - np.max(matches, axis=0))).clip(0)
+    return by_pixels, resize(np.asarray(smooth, np.float32), grid)

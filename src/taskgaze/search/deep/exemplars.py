@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from taskgaze.arrays import Image
@@ -17,6 +18,7 @@ _OBJECT_PIXELS = 56 * 56  # the size at which objects are expected, in a scene o
 _PROTOTYPE_PIXELS = 96 * 96
 _PASTES, _WINDOW_PX, _NEGATIVES = 240, 160, 6000
 _RIDGE = 0.05
+_BLURS_PX = (0.5, 8.0)  # the retina's, from the fovea to the far periphery
 
 
 def learn_category(
@@ -44,7 +46,7 @@ def _boundary(exemplars: Sequence[Image], scenes: Sequence[Image], rng: np.rando
     working = [resize(each, grid_of(each.shape, LoopSearcher.working_pixels)) for each in scenes]
     places = np.vstack(
         [
-            rng.permutation(np.concatenate(pooled_energies(each).T))[
+            rng.permutation(np.concatenate(pooled_energies(_as_seen(each, rng)).T))[
                 : _NEGATIVES // len(scenes) + 1
             ]
             for each in working
@@ -71,5 +73,11 @@ def _pasted(exemplar: Image, scene: Image, rng: np.random.Generator) -> Map:
     shape = np.minimum(grid_of(exemplar.shape, _OBJECT_PIXELS * rng.uniform(0.6, 1.7)), _WINDOW_PX)
     (rows, columns), (top, left) = shape.tolist(), ((_WINDOW_PX - shape) // 2).tolist()
     window[top:, left:][:rows, :columns] = resize(exemplar, (rows, columns))
-    energies = pooled_energies(np.ascontiguousarray(window[:, :: rng.choice([1, -1])]))
+    energies = pooled_energies(_as_seen(window, rng))
     return energies[:, energies.shape[1] // 2, energies.shape[2] // 2]
+
+
+def _as_seen(rgb: Image, rng: np.random.Generator) -> Image:
+    """Blur it as at any eccentricity, or the boundary would only tell sharp from blurred."""
+    either_way = np.ascontiguousarray(rgb[:, :: rng.choice([1, -1])])
+    return np.asarray(cv2.GaussianBlur(either_way, (0, 0), rng.uniform(*_BLURS_PX)), np.uint8)

@@ -21,6 +21,7 @@ from taskgaze.search.protocols import Mask, Scene, Trail, Verdict
 _EDGE_SHARE, _EDGE_FLOOR = 0.1, 0.002  # the doubt about a box's edge: of its size, and the image's
 _MOST_OFF_CENTRE = 0.3  # of a box's size
 _WORTH_A_LOOK = 0.1  # of the chance that it takes to say "found"
+_ON_IT = 0.5
 _CELLS = 160 * 120
 
 
@@ -99,7 +100,7 @@ class Belief:
         # The start was not chosen, and may be on the very edge of something, or on a lesser match.
         if len(trail.points_px) == 1:
             return None
-        is_on = self._covers(self._gaze(trail)[None])[0] > 0.5
+        is_on = self._covers(self._gaze(trail)[None])[0] > _ON_IT
         if is_on.any():
             self._attended = int((self._chances * is_on).argmax())
             if self._chances[self._attended] >= confidence:
@@ -112,11 +113,12 @@ class Belief:
     def region(self) -> Mask | None:
         if (box := self._attended) is None:
             return None
-        return np.outer(self._down[:, box] > 0.5, self._across[:, box] > 0.5)
+        return np.outer(self._down[:, box] > _ON_IT, self._across[:, box] > _ON_IT)
 
     def inhibit(self, _priority: Map, trail: Trail) -> Map:
         if len(trail.points_px) > 1:
-            self._unseen *= 1 - self._covers(self._gaze(trail)[None])[0]
+            covered = self._covers(self._gaze(trail)[None])[0]
+            self._unseen *= np.where(covered > _ON_IT, 0, 1 - covered)
         return self._map(self._shares * self._unseen)
 
     def select(self, _priority: Map, trail: Trail) -> Array:

@@ -3,7 +3,6 @@
 from typing import cast
 
 import numpy as np
-from scipy.special import expit
 
 from taskgaze.priority.grids import Map
 from taskgaze.priority.protocols import Target
@@ -15,7 +14,7 @@ from taskgaze.search.protocols import Scene, Trail, Verdict
 
 _SHARPNESS = 2  # the power of the correlation, without which any clutter outweighs the target
 _RECOGNISED = 0.85**_SHARPNESS
-_LOGITS_A_MARGIN = 3.0
+_SOFTNESS = 1 / 3  # of the boundary, in distances from it to the usual exemplar
 
 
 class Tam(GuidedSearcher):
@@ -39,9 +38,11 @@ def target_mapper(scene: Scene, category: Category | None) -> Mapper:
     """Return what makes TAM's map: likeness to the template, or distance beyond a boundary."""
     if category:
         weights, bias = category.boundary[:-1], category.boundary[-1]
-        return lambda rgb: cast(
-            Map, expit(_LOGITS_A_MARGIN * (np.tensordot(weights, pooled_energies(rgb), 1) + bias))
-        )
+        return lambda rgb: _softly_positive(np.tensordot(weights, pooled_energies(rgb), 1) + bias)
     template = scene.sought
     sought, sd_cells = icon(template), coarsest_sd(template)
     return lambda rgb: np.maximum(similarity(responses(rgb, sd_cells), sought), 0) ** _SHARPNESS
+
+
+def _softly_positive(distances: Map) -> Map:
+    return cast(Map, _SOFTNESS * np.logaddexp(np.float32(0), distances / _SOFTNESS))

@@ -1,0 +1,1 @@
+"""Fitting the walking policy of `lookahead`: a compiled rehearsal, and fitted Q-iteration."""

@@ -1,0 +1,165 @@
+"""`walk-paper` as one compiled loop, over the behaviours' own beliefs and values.
+
+It runs several times as fast as the world and the controller, and knows what each step costs.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from taskgaze.arbiters.lookahead import ballot
+from taskgaze.arrays import Array
+from taskgaze.behaviours.protocols import Prospect
+from taskgaze.behaviours.walking import scatter
+from taskgaze.behaviours.walking.pavement import START_SD, lane_prospect, lane_values
+from taskgaze.behaviours.walking.rules import HALF_WIDTH_M, STEP_M, TURNS_RAD
+from taskgaze.behaviours.walking.scatter import Scatter, ScatterValues
+from taskgaze.behaviours.walking.values import ValueTable
+from taskgaze.beliefs.ground import lane as lanes
+from taskgaze.beliefs.ground import tracks, unseen
+from taskgaze.beliefs.ground.lane import Lane
+from taskgaze.beliefs.ground.stride import Stride
+from taskgaze.experiments.walk_training import truth as truths
+from taskgaze.experiments.walk_training.truth import Truth
+from taskgaze.jit import compiled
+from taskgaze.routines.ground import SIGHT_M
+from taskgaze.worlds.walk.sight import EDGE_SD
+
+STEPS = 100
+_LENGTH_M = STEPS * STEP_M + SIGHT_M
+_HALF_CIRCLE_AHEAD = np.array([[1.0, 0.0, 0.0]])
+_START_COVARIANCE = np.diag([*START_SD, 0.0]) ** 2
+_EDGE_NOISE = np.diag(EDGE_SD**2)
+_ALL_UNSEEN = unseen.all_unseen()
+_UNREAL_SHORTFALL = 0.08
+
+
+class Walk(NamedTuple):
+    """The settings of a rehearsal. Importances are those of pavement, obstacles and litter."""
+
+    heading_noise_rad: float
+    position_noise_m: float
+    items_per_m: float
+    blocked_share: float
+    importances: Array
+    pavement: ValueTable
+    obstacles: ScatterValues
+    litter: ScatterValues
+
+
+class Beliefs(NamedTuple):
+    """What the three behaviours believe."""
+
+    lane: Lane
+    obstacles: Scatter
+    litter: Scatter
+
+
+@compiled
+def rehearse(
+    walk: Walk, layers: ballot.Layers, exploring: float, rng: np.random.Generator
+) -> tuple[NDArray[np.float32], NDArray[np.int64], Array]:
+    """Walk once; return each step's features, the seat that got the look, and the step's cost.
+
+    A share `exploring` of looks is random. A look first affects the next step's cost.
+    """
+    features = np.empty((STEPS, ballot.FEATURES), np.float32)
+    seats, costs = np.empty(STEPS, np.int64), np.empty(STEPS)
+    obstacles_m = truths.strewn(walk.items_per_m, _LENGTH_M, rng)
+    truth = Truth(0.0, 0.0, obstacles_m, truths.strewn(walk.items_per_m, _LENGTH_M, rng))
+    nothing = Scatter(tracks.no_tracks(0), _ALL_UNSEEN.copy())
+    beliefs = Beliefs(Lane(np.zeros(3), _START_COVARIANCE.copy()), nothing, nothing)
+    history, near = ballot.no_history(len(walk.importances)), truths.nearby(truth)
+    for step in range(STEPS):
+        action = int(_values(beliefs, walk).argmax())
+        turn_rad = TURNS_RAD[action]
+        costs[step] = _cost(near, action, walk)
+        truth = truths.step(truth, _strayed(turn_rad, walk, rng))
+        beliefs, near = _predict(beliefs, turn_rad, walk), truths.nearby(truth)
+
+        features[step], seated = ballot.describe(_prospects(beliefs, walk), history)
+        seat = ballot.best_seat(layers, features[step], len(seated))
+        seats[step] = rng.integers(0, len(seated)) if rng.random() < exploring else seat
+        ballot.note_look(history, seated[seats[step]])
+        if rng.random() >= walk.blocked_share:
+            beliefs = _look(beliefs, seated[seats[step]], near, rng)
+    return features, seats, costs
+
+
+@compiled
+def _strayed(turn_rad: float, walk: Walk, rng: np.random.Generator) -> Stride:
+    turned_rad = rng.normal(turn_rad, walk.heading_noise_rad)
+    forward_m = rng.normal(STEP_M, walk.position_noise_m)
+    return Stride(turned_rad, forward_m, rng.normal(0.0, walk.position_noise_m), 0.0, 0.0)
+
+
+@compiled
+def _cost(near: Truth, action: int, walk: Walk) -> float:
+    """Return the reward that an action is expected to lose to the oracle's.
+
+    The values' own shortfall is far less noisy than the rewards, but is biased. The corrections
+    come from regressing lost reward on each behaviour's shortfall, over whole walks.
+    """
+    tables = walk.pavement, walk.obstacles.table, walk.litter.table
+    q = truths.values(near, tables) * walk.importances[:, None]
+    shortfalls = q[:, q.sum(axis=0).argmax()] - q[:, action]
+    real_shares = np.array((0.5 + 6 * walk.heading_noise_rad, 1.0, 0.72))
+    return float((real_shares * shortfalls).sum() - min(shortfalls.sum(), _UNREAL_SHORTFALL))
+
+
+@compiled
+def _values(beliefs: Beliefs, walk: Walk) -> Array:
+    total: Array = walk.importances[0] * lane_values(beliefs.lane, walk.pavement)
+    total += walk.importances[1] * scatter.appraise(beliefs.obstacles, walk.obstacles).mean_q
+    total += walk.importances[2] * scatter.appraise(beliefs.litter, walk.litter).mean_q
+    return total
+
+
+@compiled
+def _predict(beliefs: Beliefs, turn_rad: float, walk: Walk) -> Beliefs:
+    stride = Stride(turn_rad, STEP_M, 0.0, walk.heading_noise_rad**2, walk.position_noise_m**2)
+    obstacles = scatter.predict(beliefs.obstacles, stride)
+    litter = scatter.predict(beliefs.litter, stride)
+    return Beliefs(lanes.predict(beliefs.lane, stride, 0.0), obstacles, litter)
+
+
+@compiled
+def _prospects(beliefs: Beliefs, walk: Walk) -> tuple[Prospect, Prospect, Prospect]:
+    obstacles = scatter.appraise(beliefs.obstacles, walk.obstacles)
+    litter = scatter.appraise(beliefs.litter, walk.litter)
+    own_q = lane_values(beliefs.lane, walk.pavement), obstacles.mean_q, litter.mean_q
+    weights = walk.importances
+    total = weights[0] * own_q[0] + weights[1] * own_q[1] + weights[2] * own_q[2]
+    rest = [total / (weights[i] or 1.0) - own_q[i] for i in range(3)]
+    return (
+        _weighted(lane_prospect(beliefs.lane, walk.pavement, rest[0]), weights[0]),
+        _weighted(
+            scatter.prospect(beliefs.obstacles, walk.obstacles, obstacles, rest[1]), weights[1]
+        ),
+        _weighted(scatter.prospect(beliefs.litter, walk.litter, litter, rest[2]), weights[2]),
+    )
+
+
+@compiled
+def _weighted(plain: Prospect, importance: float) -> Prospect:
+    return Prospect(importance, plain.variance_m2, plain.mean_q, plain.covariances, plain.losses)
+
+
+@compiled
+def _look(beliefs: Beliefs, winner: int, near: Truth, rng: np.random.Generator) -> Beliefs:
+    lane, obstacles, litter = beliefs
+    if winner == 0:
+        lane = lanes.see_edge(lane, truths.sight_edge(near, rng), _EDGE_NOISE, HALF_WIDTH_M)
+    elif winner == 1:
+        obstacles = _see(obstacles, near.obstacles_m, rng)
+    else:
+        litter = _see(litter, near.litter_m, rng)
+    return Beliefs(lane, obstacles, litter)
+
+
+@compiled
+def _see(belief: Scatter, near_m: Array, rng: np.random.Generator) -> Scatter:
+    seen_m, noises_m2 = truths.sight_items(near_m, rng)
+    known = tracks.correct(belief.tracks, seen_m, noises_m2, _HALF_CIRCLE_AHEAD, SIGHT_M, 1.0, 0)
+    return Scatter(known, unseen.clear(belief.unseen, _HALF_CIRCLE_AHEAD, SIGHT_M, 1.0))

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from taskgaze import GazeController, InputError
+from taskgaze.arbiters.lookahead import ballot
+from taskgaze.arbiters.lookahead.walking import load_policy, single_precision
+from taskgaze.experiments.walk_training import fitted_q
+from taskgaze.experiments.walk_training.rehearsal import rehearse
+from taskgaze.experiments.walk_training.walks import walk_of
+from taskgaze.scenario import load_scenario
+from tests.walking import walk_through
+
+FAMILY = walk_of(load_scenario("walk-paper"))
+
+
+def rehearsed(policy, walks, exploring=0.0):
+    rng, layers = np.random.default_rng(1), single_precision(policy)
+    played = [rehearse(FAMILY(rng), layers, exploring, rng) for _ in range(walks)]
+    return [np.concatenate(column) for column in zip(*played, strict=True)]
+
+
+def test_the_policy_meets_the_same_features_in_rehearsal_as_in_the_world(monkeypatch):
+    in_rehearsal, in_the_world = rehearsed(load_policy(), 60)[0], []
+    best_seat = ballot.best_seat
+
+    def noting(layers, features, seats):
+        in_the_world.append(features)
+        return best_seat(layers, features, seats)
+
+    monkeypatch.setattr(ballot, "best_seat", noting)
+    for seed in range(40):
+        list(walk_through("walk-paper", seed, arbiter="lookahead"))
+    gaps = np.mean(in_the_world, axis=0) - in_rehearsal.mean(axis=0)
+    assert (abs(gaps) < 0.25 * in_rehearsal.std(axis=0) + 0.01).all()
+
+
+def test_a_little_training_beats_random_looks_and_a_scenario_can_name_it(monkeypatch, tmp_path):
+    monkeypatch.setattr(fitted_q, "SETTINGS_A_ROUND", 10)
+    *_, policy = fitted_q.improve(FAMILY, rounds=2, seed=0, start=None)
+    assert rehearsed(policy, 100)[2].mean() < 0.7 * rehearsed(policy, 100, exploring=1.0)[2].mean()
+    policy.save(file := tmp_path / "mine.npz")
+    changes = ["arbiter=lookahead", f"arbiter.walking_policy={file}"]
+    GazeController(load_scenario("walk-paper", changes))
+
+
+def test_only_the_papers_walk_can_be_rehearsed():
+    with pytest.raises(InputError, match="for the world walk-paper"):
+        walk_of(load_scenario("watch"))
