@@ -8,7 +8,7 @@ from taskgaze.scenario import load_scenario
 
 
 def walk_through(name, seed, *assignments, arbiter=None):
-    """Yields the world, the frame or observation, the observation and the gaze, at each decision."""
+    """Yields the world, what it shows, the observation and the gaze, at each decision."""
     scenario = load_scenario(name, assignments).with_arbiter(arbiter)
     world, controller = build_world(scenario, seed), GazeController(scenario, seed)
     perception, head = Perception(controller.context), SimulatedHead(scenario.head)

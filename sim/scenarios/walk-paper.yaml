@@ -10,7 +10,7 @@ head:
   tilt_limits_deg: [0, 0]
   max_speed_deg_s: 900
   hold_after_s: 0.4
-arbiter: most-to-gain
+arbiter: lookahead
 behaviours:
   - pavement
   - {type: obstacles, p_detect: 1}

@@ -25,6 +25,7 @@ def _topic_as_detector(detector: object) -> object:
     is_topic = isinstance(detector, str) and detector.startswith("/")
     return {"type": "outside", "topic": detector} if is_topic else detector
 
+
 DEFAULT_PRIORITY = "itti-koch"
 
 

@@ -12,10 +12,9 @@ from taskgaze.cli.replay import replay
 from taskgaze.cli.scanpath import scanpath
 from taskgaze.cli.score import score
 from taskgaze.cli.sweep import sweep
+from taskgaze.cli.train_lookahead import walking, watching
 from taskgaze.cli.train_rewards import rewards
 from taskgaze.cli.train_task_net import task_net
-from taskgaze.cli.train_walking import walking
-from taskgaze.cli.train_watching import watching
 from taskgaze.errors import TaskgazeError
 
 app = typer.Typer(

@@ -25,7 +25,8 @@ def footprint(lens: Lens, pan_rad: float, tilt_rad: float, drop_m: float) -> Arr
             [sin(up), 0.0, -cos(up)],
         ]
     )
-    return inward_normals @ head_axes(pan_rad, tilt_rad) * np.array([1.0, 1.0, -drop_m])
+    lines: Array = inward_normals @ head_axes(pan_rad, tilt_rad) * np.array([1.0, 1.0, -drop_m])
+    return lines
 
 
 @compiled

@@ -17,7 +17,8 @@ _INK, _OUTLINE = (255, 220, 40), (0, 0, 0)
 
 def overlay(rgb: Image, priority: Map) -> Image:
     """Return the image dimmed and tinted by a map of any size, with its peak in yellow."""
-    levels = cv2.convertScaleAbs(resize(priority, rgb.shape), alpha=255 / (priority.max() or 1.0))
+    peak = float(priority.max()) or 1.0
+    levels = cv2.convertScaleAbs(resize(priority, rgb.shape), alpha=255 / peak)
     heat = cv2.cvtColor(cv2.applyColorMap(levels, cv2.COLORMAP_INFERNO), cv2.COLOR_BGR2RGB)
     return cast(Image, cv2.addWeighted(rgb, 0.45, heat, 0.65, 0))
 

@@ -90,7 +90,7 @@ class TaskgazeNode(Node):  # type: ignore[misc]
         """Return ROS's time at a recent reading of `time.monotonic`."""
         return self.now_s() - (time.monotonic() - steady_s)
 
-    def every(self, period_s: float, callback: Callable[[], None]) -> None:
+    def every(self, period_s: float, callback: Callable[[], object]) -> None:
         """Call back on the steady clock, which runs even while simulated time stands still."""
         self.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 

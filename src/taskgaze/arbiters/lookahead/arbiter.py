@@ -30,7 +30,9 @@ class Lookahead:
         if looks_land_at_once(context):
             self._policy = Glancing(walking.load_policy(settings.walking_policy), context)
         else:
-            self._policy = watching.Watching(watching.load_policy(settings.watching_policy), context)
+            self._policy = watching.Watching(
+                watching.load_policy(settings.watching_policy), context
+            )
 
     def choose(self, stakes: Mapping[str, Stakes], head: HeadModel) -> Look:
         return self._policy.choose(stakes, head)

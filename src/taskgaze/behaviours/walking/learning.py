@@ -69,7 +69,7 @@ class _Problem:
 
 
 def _within(radius_m: float) -> Callable[[Array], Array]:
-    return lambda states: 1.0 * (np.square(states).sum(axis=-1) < radius_m**2)
+    return lambda states: (np.square(states).sum(axis=-1) < radius_m**2).astype(np.float64)
 
 
 def _paved(states: Array) -> Array:

@@ -130,7 +130,8 @@ def earth_movers_distance(density: Density, people: Density) -> float:
 def _flat_indices(density: Density, places: Array) -> NDArray[np.intp]:
     rows, columns = density.shape
     row = np.minimum((places[:, 1] * rows).astype(np.intp), rows - 1)
-    return row * columns + np.minimum((places[:, 0] * columns).astype(np.intp), columns - 1)
+    column = np.minimum((places[:, 0] * columns).astype(np.intp), columns - 1)
+    return np.asarray(row * columns + column, np.intp)
 
 
 def _mean_and_sd(density: Density) -> tuple[float, float]:

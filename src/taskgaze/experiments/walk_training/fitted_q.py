@@ -18,6 +18,7 @@ with needs_extra("learned", "Training"):
     from torch import Tensor, nn
 
 SETTINGS_A_ROUND, WALKS_EACH = 100, 40
+STEPS_A_ROUND = SETTINGS_A_ROUND * WALKS_EACH * STEPS
 _HIDDEN = (48, 48)
 _EXPLORING, _DISCOUNT, _TRACE = 0.25, 0.92, 0.6
 _EPOCHS, _BATCH, _LEARNING_RATE = 2, 2048, 3e-3

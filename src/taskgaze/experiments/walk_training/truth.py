@@ -81,8 +81,9 @@ def sight_edge(truth: Truth, rng: np.random.Generator) -> Array:
     along_m = EDGE_AHEAD_M if c > 0 else -EDGE_AHEAD_M
     across_m = (HALF_WIDTH_M if on_the_left else -HALF_WIDTH_M) - truth.offset_m
     x_m, y_m = c * along_m + s * across_m, c * across_m - s * along_m
-    edge = np.array((x_m, y_m, pi * on_the_left - truth.heading_rad))
-    return edge + EDGE_SD * rng.standard_normal(3)
+    edge: Array = np.array((x_m, y_m, pi * on_the_left - truth.heading_rad))
+    edge += EDGE_SD * rng.standard_normal(3)
+    return edge
 
 
 @compiled

@@ -30,7 +30,7 @@ class BooleanMaps:
         attention = np.zeros(lab.shape[:2], np.float32)
         for channel in cv2.split(lab):
             lowest = int(channel.min()) + THRESHOLD_STEP // 2
-            for threshold in range(lowest, channel.max(), THRESHOLD_STEP):
+            for threshold in range(lowest, int(channel.max()), THRESHOLD_STEP):
                 above = (channel > threshold).view(np.uint8)
                 for boolean in (above, 1 - above):
                     figures = cv2.dilate(surrounded(boolean), _SPREAD)

@@ -46,7 +46,7 @@ class GuidedSearch:
         if self._template is not None:
             signal = _response(self._template, rgb.shape, planes.shape[1:])
             noise = maps.mean(axis=(2, 3)) + _FAINTEST[..., 0, 0] / 10
-            gains = signal / noise
+            gains = np.divide(signal, noise, dtype=np.float32)
             gains *= gains.mean(axis=1, keepdims=True)  # within a channel, then between channels
         return blur((gains[..., None, None] * maps / heights).sum(axis=(0, 1)), 0.7)
 

@@ -59,7 +59,7 @@ class IttiKoch:
         self._last_light: Map | None = None
 
     def evidence(self, rgb: Image) -> Map:
-        return cast(Map, conspicuity(early_features(finest_level(rgb))).mean(axis=0))
+        return conspicuity(early_features(finest_level(rgb))).mean(axis=0)
 
     def next_evidence(self, rgb: Image, last_to_now: Array | None) -> Map:
         features = early_features(finest_level(rgb))

@@ -28,7 +28,7 @@ class Sun:
 
     def evidence(self, rgb: Image) -> Map:
         sizes = np.maximum(np.abs(responses(rgb)) - 1e-5, 0)  # less is rounding error
-        return blur(((sizes / self._scales) ** self._shapes).sum(axis=0), 3.0)
+        return blur(((sizes / self._scales) ** self._shapes).sum(axis=0, dtype=np.float32), 3.0)
 
 
 def responses(rgb: Image) -> Map:

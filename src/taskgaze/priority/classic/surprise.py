@@ -33,7 +33,7 @@ class Surprise:
         self._lags: list[Map] = []  # each belief's mean, over the last frame's rate
 
     def evidence(self, rgb: Image) -> Map:
-        return cast(Map, _spatial(_rates(finest_level(rgb))).sum(axis=0))
+        return _spatial(_rates(finest_level(rgb))).sum(axis=0)
 
     def next_evidence(self, rgb: Image, last_to_now: Array | None) -> Map:
         planes = finest_level(rgb)

@@ -89,7 +89,7 @@ def _blocks(stored: Checkpoint, sense: str) -> list[Block]:
 def _tokenizer(folder: Path) -> Tokenizer:
     vocabulary = json.loads((folder / "vocab.json").read_bytes())
     lines = (folder / "merges.txt").read_text(encoding="utf-8").splitlines()[1:]
-    merges = [tuple(line.split()) for line in lines]
+    merges = [(first, second) for first, second in map(str.split, lines)]
     tokenizer = Tokenizer(BPE(vocabulary, merges, end_of_word_suffix="</w>"))
     tokenizer.normalizer = normalizers.Sequence([normalizers.NFC(), normalizers.Lowercase()])
     words = pre_tokenizers.Split(Regex(_WORDS), "removed", invert=True)

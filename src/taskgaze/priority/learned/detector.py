@@ -36,7 +36,7 @@ class Boxes:
         """Give each cell the highest score of the boxes that cover it."""
         across, down = (np.abs(offsets) <= 0.5 for offsets in self._offsets(grid, 0.0))
         covers = (scores[:, None] * down)[:, :, None] * across[:, None, :]
-        return cast(Map, covers.max(axis=0))
+        return covers.max(axis=0)
 
     def blobs(self, weights: Map, grid: Shape, spread: float) -> Map:
         """Sum a Gaussian of that weight for each box, `spread` times as wide as the box."""

@@ -75,7 +75,8 @@ class Detr:
         for key in [key for key in tensors if key.endswith(".running_var")]:
             norm = key.removesuffix(".running_var")
             name = norm.replace(".bn", ".conv").replace("downsample.1", "downsample.0")
-            gain = tensors[f"{norm}.weight"] / np.sqrt(tensors[key] + _EPSILON)
+            sd = np.sqrt(tensors[key] + _EPSILON)
+            gain = np.divide(tensors[f"{norm}.weight"], sd, dtype=np.float32)
             kernel = tensors[f"{name}.weight"].transpose(0, 2, 3, 1) * gain[:, None, None, None]
             shift = tensors[f"{norm}.bias"] - tensors[f"{norm}.running_mean"] * gain
             tensors[f"{name}.weight"], tensors[f"{name}.bias"] = kernel.copy(), shift

@@ -32,7 +32,7 @@ def theta_winners(responses: Map, theta: float) -> Mask:
     """
     in_bin = (responses >= responses.max() - theta) & (responses > 0)
     _, groups = cv2.connectedComponents(in_bin.astype(np.uint8))
-    totals = np.bincount(groups.ravel(), (responses * in_bin).ravel())
+    totals = np.bincount(groups.ravel().astype(np.intp), (responses * in_bin).ravel())
     return cast(Mask, in_bin & (groups == totals.argmax()))
 
 

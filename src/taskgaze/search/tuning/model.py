@@ -98,7 +98,7 @@ class _Cycle:
         self._beam = beam if beam.pass_zone.any() else None
         if self._beam is None:
             return trail.gaze_px
-        return np.mean(trail.scene.cells_px(self._open.shape)[beam.pass_zone], axis=0)  # type: ignore[no-any-return]
+        return np.mean(trail.scene.cells_px(self._open.shape)[beam.pass_zone], axis=0)
 
     def region(self) -> Mask | None:
         return self._beam.pass_zone if self._beam else None

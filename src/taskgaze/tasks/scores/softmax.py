@@ -49,7 +49,8 @@ def fit_softmax(
         errors = np.exp(logs)
         errors[truth] -= 1
         slope = np.append(errors.ravel() @ flat, common.T @ errors)
-        return packed @ packed / (2 * worth) - logs[truth].mean(), packed / worth + slope / rows
+        penalty = float(packed @ packed) / (2 * worth)
+        return penalty - logs[truth].mean(), packed / worth + slope / rows
 
     start = np.zeros(width + common.shape[1] * steps)
     best = minimize(cost, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-5})

@@ -65,7 +65,7 @@ def _visit(
     knots = [(time_s, bearing_rad, range_m)]
     while time_s < min(leaves_s, duration_s + 1):
         speed_rad_s = pace_rad_s * abs(rng.normal(1, _PACE_SD))
-        walk_s, side = rng.uniform(0.25, 1.75) * _WALK_S, rng.choice([-1, 1])
+        walk_s, side = rng.uniform(0.25, 1.75) * _WALK_S, int(rng.choice([-1, 1]))
         room_rad = cast.bearings_rad[int(side > 0)] - bearing_rad
         if side * room_rad < speed_rad_s * walk_s / 2:
             side = 1 if bearing_rad < np.mean(cast.bearings_rad) else -1
