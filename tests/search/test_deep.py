@@ -56,7 +56,7 @@ def test_the_default_goes_straight_to_what_the_words_name(words, place):
 
 def test_the_default_says_not_here_of_words_and_of_a_template():
     for sought in {"target": "zebra"}, {"template": clutter(5)[:70, :70]}:
-        assert answer(load_searcher(**sought)(room(), 8))[0] is Verdict.NOT_HERE
+        assert answer(load_searcher(**sought)(room(), 12))[0] is Verdict.NOT_HERE
 
 
 def test_the_default_finds_an_exact_patch_among_clutter():

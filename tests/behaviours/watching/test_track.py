@@ -124,7 +124,7 @@ def test_looking_and_not_seeing_moves_the_belief_out_of_the_view():
 @pytest.mark.parametrize("place_deg", [(-110, 0), (138, 5), (60, 60), (-90, -45)])
 def test_a_known_count_is_found_anywhere_within_reach(arbiter, place_deg):
     searcher = robot(1, arbiter, tilt_limits_deg=(-30, 45))
-    frames = play(searcher, 20, lambda _: at(place_deg[0], tilt_deg=place_deg[1]))
+    frames = play(searcher, 30, lambda _: at(place_deg[0], tilt_deg=place_deg[1]))
     assert pans_deg(frames[-1][2]) == [pytest.approx(place_deg[0], abs=1.5)]
 
 

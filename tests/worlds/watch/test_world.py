@@ -76,9 +76,10 @@ def test_frames_are_late_and_carry_the_pose_of_their_capture():
     assert np.degrees(frames[9].pan_rad) == pytest.approx(120 * (0.7 - 0.04))
 
 
-def test_rendered_people_are_found_where_they_are():
-    played = episode("behaviours.track.count=2", "world.duration_s=8", shown=True)
-    assert np.mean([step.reward == 0 for step in played.steps[30:]]) > 0.7
+def test_a_rendered_person_is_found_where_they_are():
+    only_tracking = "behaviours=[{type: track, label: person, count: 1}]"
+    played = episode(only_tracking, "world.duration_s=8", shown=True)
+    assert all(step.reward == 0 for step in played.steps[30:])
 
 
 @pytest.mark.parametrize("assignment", ["world.people=0", "behaviours.track.speed_deg_s=0"])

@@ -1,11 +1,9 @@
 """`deep-bcn`: the biased-competition network of Adeli and Zelinsky (2018)."""
 
-from typing import cast
-
 import numpy as np
 from scipy.special import softmax
 
-from taskgaze.arrays import Array, Image
+from taskgaze.arrays import Image
 from taskgaze.errors import InputError
 from taskgaze.priority.grids import Map
 from taskgaze.priority.protocols import Target
@@ -32,29 +30,33 @@ class DeepBcn(GuidedSearcher):
         self._named = _classes_named(target.text, self._network.names) if target.text else None
 
     def mapper(self, scene: Scene) -> Mapper:
-        network, classes = self._network, self._named
-        if classes is None:
+        # The layers above are a mean and a linear map, so a gradient is the same at every place.
+        network = self._network
+        if self._named:
+            gradients = network.weights[self._named]
+        else:
             shown = network.features(scene.sought, resnet.LAST).mean(axis=(1, 2))
-            classes = softmax(network.weights @ shown + network.biases)
-        # The layers above are a mean and a linear map, so the gradient is the same at every place.
-        gradient = (classes @ network.weights).astype(np.float32)
+            gradients = softmax(network.weights @ shown + network.biases)[None] @ network.weights
 
         def biased(rgb: Image) -> Map:
-            activity = np.tensordot(gradient, network.features(rgb, resnet.LAST), 1)
+            # Kinds of one thing inhibit each other, so their mean can be lowest on the thing.
+            activity = np.tensordot(gradients, network.features(rgb, resnet.LAST), 1).max(axis=0)
             return resnet.centred(activity - np.median(activity)) ** _SHARPNESS
 
         return biased
 
 
-def _classes_named(text: str, names: list[str]) -> Array:
-    """Share a weight of 1 among the classes that are the thing, as 'wine bottle' is a 'bottle'."""
+def _classes_named(text: str, names: list[str]) -> list[int]:
+    """Return the classes that are the thing, as 'wine bottle' is a 'bottle'."""
     ending = f" {text.casefold()}"
-    named = np.array(
-        [any(f" {name}".casefold().endswith(ending) for name in n.split(", ")) for n in names]
-    )
-    if not named.any():
+    named = [
+        number
+        for number, synonyms in enumerate(names)
+        if any(f" {name}".casefold().endswith(ending) for name in synonyms.split(", "))
+    ]
+    if not named:
         raise InputError(
             f"deep-bcn knows ImageNet's classes, such as 'bottle' or 'laptop', and not '{text}'. "
             "Give a template. The default model takes any words."
         )
-    return cast(Array, named / named.sum())
+    return named

@@ -66,8 +66,8 @@ def trace(rgb: Image, start_px: Array, degree_px: float) -> Tracing:
     columns, rows = np.clip(points_px.round().astype(int), 0, np.subtract(drawn.shape[::-1], 1)).T
     curve = (own & drawn).astype(bool) & np.isin(pieces, pieces[rows, columns])
     clear = ((drawn == 0) | curve).astype(np.uint8)
-    clearance_deg = cv2.distanceTransform(clear, cv2.DIST_L2, 3)[rows, columns] / degree_px
-    fields = _STEP_PX / degree_px / np.clip(clearance_deg.astype(float), *_FIELDS_DEG)
+    clearance_px = cv2.distanceTransform(clear, cv2.DIST_L2, 3)[rows, columns].astype(float)
+    fields = _STEP_PX / degree_px / np.clip(clearance_px / degree_px, *_FIELDS_DEG)
     return Tracing(points_px, _FIELD_S * (fields.cumsum() - fields[0]), curve)
 
 
