@@ -3,6 +3,7 @@ import pytest
 
 from taskgaze import GazeController, InputError
 from taskgaze.arbiters.lookahead import ballot
+from taskgaze.arbiters.lookahead.network import Network
 from taskgaze.arbiters.lookahead.walking import load_policy, single_precision
 from taskgaze.experiments.walk_training import fitted_q
 from taskgaze.experiments.walk_training.rehearsal import rehearse
@@ -13,9 +14,9 @@ from tests.walking import walk_through
 FAMILY = walk_of(load_scenario("walk-paper"))
 
 
-def rehearsed(policy, walks, exploring=0.0):
+def rehearsed(policy, walks, exploring=0.0, family=FAMILY):
     rng, layers = np.random.default_rng(1), single_precision(policy)
-    played = [rehearse(FAMILY(rng), layers, exploring, rng) for _ in range(walks)]
+    played = [rehearse(family(rng), layers, exploring, rng) for _ in range(walks)]
     return [np.concatenate(column) for column in zip(*played, strict=True)]
 
 
@@ -32,6 +33,15 @@ def test_the_policy_meets_the_same_features_in_rehearsal_as_in_the_world(monkeyp
         list(walk_through("walk-paper", seed, arbiter="lookahead"))
     gaps = np.mean(in_the_world, axis=0) - in_rehearsal.mean(axis=0)
     assert (abs(gaps) < 0.25 * in_rehearsal.std(axis=0) + 0.01).all()
+
+
+def test_the_shipped_policy_loses_less_than_the_highest_bidder_where_steps_are_noisy():
+    # Real returns would take thousands of walks to tell apart, so a benchmark compares those.
+    noisy = ["world.heading_noise_rad=0.15", "world.position_noise_m=0.1"]
+    family, shipped = walk_of(load_scenario("walk-paper", noisy)), load_policy()
+    all_tie = Network([(0 * weights, 0 * biases) for weights, biases in shipped.layers])
+    ours, theirs = (rehearsed(each, 200, family=family)[2].mean() for each in (shipped, all_tie))
+    assert ours < 0.85 * theirs
 
 
 def test_a_little_training_beats_random_looks_and_a_scenario_can_name_it(monkeypatch, tmp_path):

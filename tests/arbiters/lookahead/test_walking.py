@@ -4,11 +4,7 @@ import pytest
 from taskgaze.arbiters.lookahead import ballot
 from taskgaze.arbiters.lookahead.walking import load_policy, single_precision
 from taskgaze.behaviours.protocols import Prospect
-from taskgaze.experiments.comparison import compare
-from taskgaze.scenario import load_scenario
 from tests.walking import walk_through
-
-HIGH_NOISE = ["world.heading_noise_rad=0.15", "world.position_noise_m=0.1"]
 
 
 def winners(*changes, arbiter="lookahead"):
@@ -25,12 +21,6 @@ def random_prospect(rng):
 def chosen(prospects):
     features, seated = ballot.describe(tuple(prospects), ballot.no_history(len(prospects)))
     return seated[ballot.best_seat(single_precision(load_policy()), features, len(seated))]
-
-
-def test_it_loses_less_than_most_to_gain_where_steps_are_noisy():
-    scenario = load_scenario("walk-paper", [*HIGH_NOISE, "world.items_per_m=1"])
-    result = compare(scenario, ["lookahead", "most-to-gain"], 150, seed=11)
-    assert result.lead("lookahead", "most-to-gain").ci95[0] > 0
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 5])
