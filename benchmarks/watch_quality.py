@@ -122,7 +122,7 @@ def still_rows(seeds: range) -> Iterator[list[object]]:
 
 
 def main() -> None:
-    """Print the tables of docs/results/watch.md."""
+    """Print the tables."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=64)
     seeds, both = range(parser.parse_args().seeds), ["patrol", "most-to-gain"]
