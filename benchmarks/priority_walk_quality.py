@@ -30,7 +30,7 @@ def panel(look: Look) -> np.ndarray:
 def main() -> None:
     """Print the table, and perhaps draw 18 evenly spaced looks, as many as the paper has."""
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--walks", type=int, default=8)
+    parser.add_argument("--walks", type=int, default=4)
     parser.add_argument("--picture", type=Path, help="Also write a PNG file.")
     arguments = parser.parse_args()
     scenario, priority = load_scenario("walk"), load_model("itti-koch")

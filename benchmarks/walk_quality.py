@@ -61,8 +61,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--noises", type=int, default=2000, help="episodes; 0 leaves it out")
     parser.add_argument("--others", type=int, default=400)
-    parser.add_argument("--rivals", type=int, default=500)
-    parser.add_argument("--pixels", type=int, default=120)
+    parser.add_argument("--rivals", type=int, default=300)
+    parser.add_argument("--pixels", type=int, default=160)
     episodes = parser.parse_args()
     for settings, count in ((NOISES, episodes.noises), (OTHERS, episodes.others)):
         if count:
