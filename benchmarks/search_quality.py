@@ -50,9 +50,16 @@ def report(title: str, scores: PathScores) -> None:
         cells["sequence_score"] = f"{scores.mean(name, 'sequence_score'):.3f}"
         return [name, *cells.values()]
 
+    def share(name: str, metric: str) -> str:
+        pairs = [
+            (100 * own.figures[metric], people.figures[metric])
+            for own, people in zip(scores.results[name], scores.results[PEOPLE], strict=True)
+            if metric in people.figures  # a lone observer has nobody to agree with
+        ]
+        return f"{ratio_of(*np.transpose(pairs)):.0f}"
+
     def shares(name: str) -> list[str]:
-        pairs = ((scores.values(name, m), scores.values(PEOPLE, m)) for m in compared)
-        return [name, *(f"{ratio_of(np.multiply(own, 100), theirs):.0f}" for own, theirs in pairs)]
+        return [name, *(share(name, metric) for metric in compared)]
 
     title, compared = f"{title} ({len(scores.stimuli)} images)", ("tfp_auc", "sequence_score")
     print_table(title, ["Searcher", *METRICS.values()], map(row, scores.results))
