@@ -145,11 +145,13 @@ class GazeController:
                 teams.setdefault(behaviour.actuator, {})[name] = behaviour
         actions, others_q = {}, {}
         for actuator, team in teams.items():
-            best = int(_total([active[n] * each.expected_q() for n, each in team.items()]).argmax())
+            now_q = [_times(active[name], each.expected_q()) for name, each in team.items()]
+            best = int(_total(now_q).argmax())
             actions[actuator] = next(iter(team.values())).actions[best]
-            next_q = {name: active[name] * each.foresee(best) for name, each in team.items()}
+            next_q = {name: _times(active[name], each.foresee(best)) for name, each in team.items()}
             total_q = _total(list(next_q.values()))
-            others_q.update({name: (total_q - own) / active[name] for name, own in next_q.items()})
+            for name, own_q in next_q.items():
+                others_q[name] = _times(1 / active[name], total_q - own_q)
         return actions, others_q
 
 
@@ -162,6 +164,10 @@ def check_importances(changes: Mapping[str, float], names: Collection[str]) -> N
             raise InputError(
                 f"The importance of {name} is {importance}; give 0 to {MAX_IMPORTANCE:g}."
             )
+
+
+def _times(weight: float, values: Array) -> Array:
+    return values if weight == 1 else weight * values  # numpy's overhead is much of a step
 
 
 def _total(values: list[Array]) -> Array:

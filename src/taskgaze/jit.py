@@ -13,6 +13,11 @@ def compiled(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True)(function))
 
 
+def summing(function: Function) -> Function:
+    """Compile a loop whose sums may be taken in any order, and so several terms at a time."""
+    return cast(Function, numba.njit(cache=True, fastmath={"reassoc"})(function))
+
+
 def inlined(function: Function) -> Function:
     """Compile into each caller. For inner loops: passing an array counts references to it."""
     return cast(Function, numba.njit(inline="always")(function))

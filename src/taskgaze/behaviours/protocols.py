@@ -140,5 +140,6 @@ class Finishes(Protocol):
 
 
 def bid(stakes: Stakes) -> float:
-    """Return the total reward a second that is at stake now."""
-    return float(stakes.loss_per_s(NOW).sum())
+    """Return the total reward a second that is at stake now. Stakes may offer it ready summed."""
+    summed: float | None = getattr(stakes, "bid_per_s", None)
+    return float(stakes.loss_per_s(NOW).sum()) if summed is None else summed

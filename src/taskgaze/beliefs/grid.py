@@ -7,7 +7,7 @@ from taskgaze.jit import compiled
 def cell_of(position: float, nodes: int) -> tuple[int, float]:
     """Split a position, in nodes and held within the grid, into a cell and a share of it."""
     held = min(max(position, 0.0), nodes - 1.0)
-    cell = min(int(held), nodes - 2)
+    cell = max(min(int(held), nodes - 2), 0)  # an index that cannot be negative is read faster
     return cell, held - cell
 
 

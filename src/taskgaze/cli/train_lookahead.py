@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from taskgaze.arbiters.lookahead.network import Network
     from taskgaze.scenario import Scenario
 
-_WALKING_ROUNDS, _WALKING_REFIT_ROUNDS = 10, 3
+_WALKING_ROUNDS, _WALKING_REFIT_ROUNDS = 45, 8
 _WATCHING_ROUNDS, _WATCHING_REFIT_ROUNDS = 1100, 150
 
 
@@ -23,7 +23,7 @@ def walking(
         typer.Argument(help="The walk-paper scenario to refit for. Without one, fit afresh."),
     ] = None,
     rounds: Annotated[
-        int | None, typer.Option(min=1, max=50, help="Each adds 4,000 walks.")
+        int | None, typer.Option(min=1, max=500, help="Each adds 4,000 walks.")
     ] = None,
     seed: options.Seed = 0,
     assignments: options.Assignments = None,

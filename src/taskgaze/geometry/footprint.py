@@ -8,7 +8,7 @@ import numpy as np
 from taskgaze.arrays import Array
 from taskgaze.geometry.angles import head_axes
 from taskgaze.geometry.lens import Lens
-from taskgaze.jit import compiled
+from taskgaze.jit import inlined
 
 EVERYWHERE = np.empty((0, 3))
 
@@ -29,10 +29,10 @@ def footprint(lens: Lens, pan_rad: float, tilt_rad: float, drop_m: float) -> Arr
     return lines
 
 
-@compiled
+@inlined
 def covers(patch: Array, sight_m: float, x_m: float, y_m: float) -> bool:
     """Say whether a point is inside a footprint and near enough to make out."""
+    inside = x_m * x_m + y_m * y_m <= sight_m * sight_m
     for side in range(len(patch)):
-        if patch[side, 0] * x_m + patch[side, 1] * y_m + patch[side, 2] < 0:
-            return False
-    return x_m * x_m + y_m * y_m <= sight_m * sight_m
+        inside &= patch[side, 0] * x_m + patch[side, 1] * y_m + patch[side, 2] >= 0
+    return inside

@@ -100,7 +100,7 @@ def learn(name: str, walk: WalkRules, discount: float, seed: int) -> ValueTable:
     """Learn one behaviour's values under the walk's noise."""
     problem = PROBLEMS[name]
     reward, leads_to = _experience(name, walk, seed)
-    q, change, overruled = np.zeros_like(reward), inf, _overruled_share(walk)
+    q, change, overruled = np.zeros_like(reward), inf, overruled_share(walk)
     while change > _SETTLED:
         onward = (1 - overruled) * q.max(axis=0) + overruled * q.mean(axis=0)
         before, q = q, reward + discount * np.array([each @ onward for each in leads_to])
@@ -108,7 +108,7 @@ def learn(name: str, walk: WalkRules, discount: float, seed: int) -> ValueTable:
     return problem.table(q)
 
 
-def _overruled_share(walk: WalkRules) -> float:
+def overruled_share(walk: WalkRules) -> float:
     """Return the share of later steps at which a behaviour plans on not getting its way.
 
     It shares the legs, so one that counted on precise steps would leave every turn to the last

@@ -9,14 +9,14 @@ import numpy as np
 
 from taskgaze.arrays import Array
 from taskgaze.beliefs.quadrature import WEIGHTS
-from taskgaze.jit import compiled
+from taskgaze.jit import compiled, summing
 
 # Equation 2 is often exactly 0 for every behaviour. Such ties go to the least certain values.
 _TIE_BREAK = 1e-6
 _NEGLIGIBLE = 1e-6
 
 
-@compiled
+@summing
 def weighted_sum(q: Array, weights: Array) -> Array:
     """Return Σ w q over the rows of (k, actions) values."""
     sums = np.empty(q.shape[1])
@@ -28,7 +28,7 @@ def weighted_sum(q: Array, weights: Array) -> Array:
     return sums
 
 
-@compiled
+@summing
 def weighted_squares(q: Array, weights: Array) -> Array:
     """Return Σ w q qᵀ over the rows of (k, actions) values."""
     sums = np.empty((q.shape[1], q.shape[1]))
@@ -55,36 +55,34 @@ def gaussian_covariance(q: Array, p_real: float) -> Array:
 
 
 @compiled
-def regret(q: Array, k: int, scale: float, own_mean: Array, total: Array, chosen: int) -> float:
-    """Return what is lost by taking `chosen` if a thing's values turn out to be `scale` × `q[k]`.
+def regrets(q: Array, scales: Array, own_mean: Array, total: Array) -> Array:
+    """Return what the chosen action loses if a thing's values turn out to be each scaled row of q.
 
     `total` is everything's expected value, of which `own_mean` is this thing's share.
     """
-    best = highest = -np.inf
-    lowest = np.inf
+    chosen, lost, swing = total.argmax(), np.zeros(len(q)), np.zeros(len(q))
     for action in range(len(total)):
-        surprise = scale * q[k, action] - own_mean[action]
-        best = max(best, total[action] + surprise)
-        lowest, highest = min(lowest, surprise), max(highest, surprise)
-    taken: float = total[chosen] + (scale * q[k, chosen] - own_mean[chosen])
-    return best - taken + _TIE_BREAK * (highest - lowest)
+        behind, own_lead = total[chosen] - total[action], own_mean[action] - own_mean[chosen]
+        for k in range(len(q)):
+            lost[k] = max(lost[k], scales[k] * (q[k, action] - q[k, chosen]) - own_lead - behind)
+        for other in range(action):
+            own_lead = own_mean[action] - own_mean[other]
+            for k in range(len(q)):
+                swing[k] = max(swing[k], abs(scales[k] * (q[k, action] - q[k, other]) - own_lead))
+    return lost + _TIE_BREAK * swing
 
 
 @compiled
 def gaussian_loss(q: Array, p_real: float, total: Array) -> float:
     """Return equation 2 for a thing with the values `q` at its quadrature points, if it is real."""
-    own_mean, chosen = p_real * expected_values(q), int(total.argmax())
-    loss = (1 - p_real) * regret(q, 0, 0.0, own_mean, total, chosen)
-    for k in range(len(q)):
-        loss += p_real * WEIGHTS[k] * regret(q, k, 1.0, own_mean, total, chosen)
-    return loss
+    own_mean = p_real * expected_values(q)
+    loss = p_real * (WEIGHTS * regrets(q, np.ones(len(q)), own_mean, total)).sum()
+    if p_real < 1:
+        loss += (1 - p_real) * regrets(q[:1], np.zeros(1), own_mean, total)[0]
+    return float(loss)
 
 
 @compiled
 def poisson_loss(q: Array, counts: Array, total: Array) -> Array:
     """Return equation 2 for each of many cells, which hold an object with a small chance."""
-    losses, nothing, chosen = np.zeros(len(q)), np.zeros(len(total)), int(total.argmax())
-    for cell, count in enumerate(counts):
-        if count > _NEGLIGIBLE:
-            losses[cell] = count * regret(q, cell, 1 - count, nothing, total, chosen)
-    return losses
+    return (counts > _NEGLIGIBLE) * counts * regrets(q, 1 - counts, np.zeros(len(total)), total)

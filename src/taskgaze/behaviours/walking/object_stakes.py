@@ -32,7 +32,7 @@ _MEMBERS = np.equal.outer(np.arange(len(_REGIONS)), _REGION_OF_CELL).astype(floa
 _TYPICAL_NOISE_M2 = np.eye(2) * 0.08**2
 
 
-@dataclass(frozen=True)
+@dataclass
 class ObjectStakes:
     """The stakes of one behaviour, given its belief and the others' values."""
 
@@ -55,6 +55,12 @@ class ObjectStakes:
         """The values of the next actions."""
         appraisal = self.behaviour.appraise(self.belief)
         return scatter.prospect(self.belief, self.behaviour.worth, appraisal, self.others_q)
+
+    @cached_property
+    def bid_per_s(self) -> float:
+        """The loss of all its things together."""
+        appraisal, worth = self.behaviour.appraise(self.belief), self.behaviour.worth
+        return scatter.total_loss(self.belief, worth, appraisal, self.others_q) / STEP_S
 
     def aims_rad(self, ahead_s: float) -> Array:
         later = self._later(ahead_s)

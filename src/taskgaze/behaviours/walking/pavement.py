@@ -1,6 +1,7 @@
 """Stay on the pavement."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import atan2, cos, hypot, pi, sin, sqrt
 
 import numpy as np
@@ -70,9 +71,10 @@ class Pavement(Steering[Lane]):
         return [ground_track(self.label, "edge", (x_m, y_m), covariance_m2, drop_m)]
 
 
+@compiled
 def _edge_ahead(lane: Lane) -> tuple[float, float, float]:
     """Return the piece of edge that lies nearest to straight ahead, as a routine gives it."""
-    heading_rad = float(lane.mean[1])
+    heading_rad = lane.mean[1]
     right = *lanes.point_at(lane, _LOOK_AHEAD_M, -HALF_WIDTH_M), -heading_rad
     left = *lanes.point_at(lane, _LOOK_AHEAD_M, HALF_WIDTH_M), pi - heading_rad
     return right if abs(right[1]) <= abs(left[1]) else left
@@ -114,7 +116,7 @@ def _values_at_points(lane: Lane, table: ValueTable) -> Array:
     return look_up(table, states)
 
 
-@dataclass(frozen=True)
+@dataclass
 class EdgeStakes:
     """One thing is at stake: the edge."""
 
@@ -132,6 +134,11 @@ class EdgeStakes:
     def prospect(self) -> Prospect:
         """The values of the next actions."""
         return lane_prospect(self.lane, self.behaviour.table, self.others_q)
+
+    @cached_property
+    def bid_per_s(self) -> float:
+        """The loss now."""
+        return lane_loss(self.lane, self.behaviour.table, self.others_q) / STEP_S
 
     def aims_rad(self, ahead_s: float) -> Array:
         x_m, y_m, _ = _edge_ahead(self.behaviour.later(self.lane, ahead_s))

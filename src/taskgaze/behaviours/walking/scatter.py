@@ -20,7 +20,7 @@ from taskgaze.beliefs.quadrature import WEIGHTS, spread_points
 from taskgaze.jit import compiled
 from taskgaze.routines.ground import SIGHT_M
 
-_IN_SIGHT = 1.0 * (np.hypot(*unseen_ground.CELLS_M.T) < SIGHT_M)
+_IN_SIGHT = 1.0 * (np.linalg.norm(unseen_ground.CELLS_M, axis=1, keepdims=True) < SIGHT_M)
 
 
 class Scatter(NamedTuple):
@@ -42,7 +42,7 @@ class Appraisal(NamedTuple):
     """Each action's expected value, and its values at each track's quadrature points."""
 
     mean_q: Array
-    track_q: Array  # (tracks, points, actions)
+    track_q: Array  # (tracks, actions, points)
 
 
 def scatter_values(table: ValueTable, items_per_m: float) -> ScatterValues:
@@ -63,10 +63,13 @@ def appraise(scatter: Scatter, values: ScatterValues) -> Appraisal:
     """Read the Q-function under a belief."""
     _, p_real, means_m, covariances_m2 = scatter.tracks
     mean_q = values.per_cell * loss.weighted_sum(values.cell_q, scatter.unseen.ravel())
-    track_q = np.empty((len(p_real), len(WEIGHTS), len(mean_q)))
+    track_q = np.empty((len(p_real), len(mean_q), len(WEIGHTS)))
     for i in range(len(p_real)):
-        track_q[i] = look_up(values.table, spread_points(means_m[i], covariances_m2[i]))
-        mean_q += p_real[i] * loss.expected_values(track_q[i])
+        q = look_up(values.table, spread_points(means_m[i], covariances_m2[i]))
+        mean_q += p_real[i] * loss.expected_values(q)
+        for action in range(len(mean_q)):
+            for k in range(len(q)):  # a loop copies several times as fast as a slice
+                track_q[i, action, k] = q[k, action]
     return Appraisal(mean_q, track_q)
 
 
@@ -78,9 +81,18 @@ def losses(
     total = others_q + appraisal.mean_q
     of_tracks = np.empty(len(scatter.tracks.ids))
     for i, p_real in enumerate(scatter.tracks.p_real):
-        of_tracks[i] = loss.gaussian_loss(appraisal.track_q[i], p_real, total)
+        of_tracks[i] = loss.gaussian_loss(appraisal.track_q[i].T, p_real, total)
     counts = scatter.unseen.ravel() * values.per_cell
     return of_tracks, loss.poisson_loss(values.cell_q, counts, total)
+
+
+@compiled
+def total_loss(
+    scatter: Scatter, values: ScatterValues, appraisal: Appraisal, others_q: Array
+) -> float:
+    """Return equation 2, for one step, over all the tracks and cells."""
+    of_tracks, of_cells = losses(scatter, values, appraisal, others_q)
+    return float(of_tracks.sum() + of_cells.sum())
 
 
 @compiled
@@ -88,7 +100,7 @@ def variance_m2(scatter: Scatter, values: ScatterValues) -> float:
     """Return the mean variance of an object's x or y. An unseen one counts as 1 m²."""
     _, p_real, _, covariances_m2 = scatter.tracks
     of_tracks = (p_real * (covariances_m2[:, 0, 0] + covariances_m2[:, 1, 1])).sum() / 2
-    unknown = values.per_cell * (scatter.unseen.ravel() * _IN_SIGHT).sum()
+    unknown = values.per_cell * loss.weighted_sum(_IN_SIGHT, scatter.unseen.ravel())[0]
     return float((of_tracks + unknown) / max(p_real.sum() + unknown, 1.0))
 
 
@@ -99,7 +111,7 @@ def prospect(
     """Return the actions' values, and what the doubt about them is and costs."""
     covariances = np.zeros((2, len(others_q), len(others_q)))
     for i, p_real in enumerate(scatter.tracks.p_real):
-        covariances[0] += loss.gaussian_covariance(appraisal.track_q[i], p_real)
+        covariances[0] += loss.gaussian_covariance(appraisal.track_q[i].T, p_real)
     covariances[1] = values.per_cell * loss.weighted_squares(values.cell_q, scatter.unseen.ravel())
     of_tracks, of_cells = losses(scatter, values, appraisal, others_q)
     lost = np.array((of_tracks.sum(), of_cells.sum()))

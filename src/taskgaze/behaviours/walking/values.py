@@ -30,14 +30,24 @@ class ValueTable(NamedTuple):
 @compiled
 def look_up(table: ValueTable, states: Array) -> Array:
     """Return the (k, actions) values of (k, 2) states."""
-    values = np.empty((len(states), len(table.q)))
-    q = table.q
+    values = np.empty((len(table.q), len(states))).T  # sums run down each action's column
     for k in range(len(states)):
-        i, j, down, across = _cell(table, states[k, 0], states[k, 1])
-        for a in range(len(q)):
-            corners = q[a, i, j], q[a, i, j + 1], q[a, i + 1, j], q[a, i + 1, j + 1]
-            values[k, a] = blend(corners, down, across)
+        values[k, 0], values[k, 1], values[k, 2] = values_at(table, states[k, 0], states[k, 1])
     return values
+
+
+@inlined
+def values_at(table: ValueTable, row: float, column: float) -> tuple[float, float, float]:
+    """Return the three actions' values in one state."""
+    cell = _cell(table, row, column)
+    return _read(table.q, 0, cell), _read(table.q, 1, cell), _read(table.q, 2, cell)
+
+
+@inlined
+def _read(q: Array, action: int, cell: tuple[int, int, float, float]) -> float:
+    i, j, down, across = cell
+    corners = q[action, i, j], q[action, i, j + 1], q[action, i + 1, j], q[action, i + 1, j + 1]
+    return blend(corners, down, across)
 
 
 @compiled

@@ -85,9 +85,10 @@ def see_ground(lane: Lane, x_m: float, y_m: float, paved: bool, half_width_m: fl
     return Lane(mean, covariance)
 
 
+@compiled
 def point_at(lane: Lane, along_m: float, across_m: float) -> tuple[float, float]:
     """Return where a place on the pavement, ahead of the walker, is believed to lie."""
-    offset_m, heading_rad, curvature = lane.mean.tolist()
+    offset_m, heading_rad, curvature = lane.mean[0], lane.mean[1], lane.mean[2]
     c, s = cos(heading_rad), sin(heading_rad)
     along_m *= 1 if c > 0 else -1
     left_m = across_m + curvature * along_m * along_m / 2 - offset_m

@@ -12,6 +12,7 @@ from taskgaze.arbiters.lookahead import ballot
 from taskgaze.arrays import Array
 from taskgaze.behaviours.protocols import Prospect
 from taskgaze.behaviours.walking import scatter
+from taskgaze.behaviours.walking.loss import weighted_sum
 from taskgaze.behaviours.walking.pavement import START_SD, lane_prospect, lane_values
 from taskgaze.behaviours.walking.rules import HALF_WIDTH_M, STEP_M, TURNS_RAD
 from taskgaze.behaviours.walking.scatter import Scatter, ScatterValues
@@ -21,6 +22,7 @@ from taskgaze.beliefs.ground import tracks, unseen
 from taskgaze.beliefs.ground.lane import Lane
 from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.experiments.walk_training import truth as truths
+from taskgaze.experiments.walk_training.hindsight import Oracle, lost_reward
 from taskgaze.experiments.walk_training.truth import Truth
 from taskgaze.jit import compiled
 from taskgaze.routines.ground import SIGHT_M
@@ -32,7 +34,6 @@ _HALF_CIRCLE_AHEAD = np.array([[1.0, 0.0, 0.0]])
 _START_COVARIANCE = np.diag([*START_SD, 0.0]) ** 2
 _EDGE_NOISE = np.diag(EDGE_SD**2)
 _ALL_UNSEEN = unseen.all_unseen()
-_UNREAL_SHORTFALL = 0.08
 
 
 class Walk(NamedTuple):
@@ -46,6 +47,7 @@ class Walk(NamedTuple):
     pavement: ValueTable
     obstacles: ScatterValues
     litter: ScatterValues
+    oracle: Oracle
 
 
 class Beliefs(NamedTuple):
@@ -71,19 +73,27 @@ def rehearse(
     nothing = Scatter(tracks.no_tracks(0), _ALL_UNSEEN.copy())
     beliefs = Beliefs(Lane(np.zeros(3), _START_COVARIANCE.copy()), nothing, nothing)
     history, near = ballot.no_history(len(walk.importances)), truths.nearby(truth)
+    q = np.empty((len(walk.importances), len(TURNS_RAD)))
+    for behaviour in range(len(q)):
+        q[behaviour] = _values(beliefs, behaviour, walk)
     for step in range(STEPS):
-        action = int(_values(beliefs, walk).argmax())
+        action = int(weighted_sum(q, walk.importances).argmax())
         turn_rad = TURNS_RAD[action]
-        costs[step] = _cost(near, action, walk)
+        costs[step] = lost_reward(near, action, walk.oracle, rng)
         truth = truths.step(truth, _strayed(turn_rad, walk, rng))
         beliefs, near = _predict(beliefs, turn_rad, walk), truths.nearby(truth)
 
-        features[step], seated = ballot.describe(_prospects(beliefs, walk), history)
+        prospects = _prospects(beliefs, walk)
+        features[step], seated = ballot.describe(prospects, history)
         seat = ballot.best_seat(layers, features[step], len(seated))
         seats[step] = rng.integers(0, len(seated)) if rng.random() < exploring else seat
-        ballot.note_look(history, seated[seats[step]])
+        winner = seated[seats[step]]
+        ballot.note_look(history, winner)
+        for behaviour, prospect in enumerate(prospects):
+            q[behaviour] = prospect.mean_q
         if rng.random() >= walk.blocked_share:
-            beliefs = _look(beliefs, seated[seats[step]], near, rng)
+            beliefs = _look(beliefs, winner, near, rng)
+            q[winner] = _values(beliefs, winner, walk)
     return features, seats, costs
 
 
@@ -95,25 +105,12 @@ def _strayed(turn_rad: float, walk: Walk, rng: np.random.Generator) -> Stride:
 
 
 @compiled
-def _cost(near: Truth, action: int, walk: Walk) -> float:
-    """Return the reward that an action is expected to lose to the oracle's.
-
-    The values' own shortfall is far less noisy than the rewards, but is biased. The corrections
-    come from regressing lost reward on each behaviour's shortfall, over whole walks.
-    """
-    tables = walk.pavement, walk.obstacles.table, walk.litter.table
-    q = truths.values(near, tables) * walk.importances[:, None]
-    shortfalls = q[:, q.sum(axis=0).argmax()] - q[:, action]
-    real_shares = np.array((0.5 + 6 * walk.heading_noise_rad, 1.0, 0.72))
-    return float((real_shares * shortfalls).sum() - min(shortfalls.sum(), _UNREAL_SHORTFALL))
-
-
-@compiled
-def _values(beliefs: Beliefs, walk: Walk) -> Array:
-    total: Array = walk.importances[0] * lane_values(beliefs.lane, walk.pavement)
-    total += walk.importances[1] * scatter.appraise(beliefs.obstacles, walk.obstacles).mean_q
-    total += walk.importances[2] * scatter.appraise(beliefs.litter, walk.litter).mean_q
-    return total
+def _values(beliefs: Beliefs, behaviour: int, walk: Walk) -> Array:
+    if behaviour == 0:
+        return lane_values(beliefs.lane, walk.pavement)
+    if behaviour == 1:
+        return scatter.appraise(beliefs.obstacles, walk.obstacles).mean_q
+    return scatter.appraise(beliefs.litter, walk.litter).mean_q
 
 
 @compiled

@@ -11,7 +11,6 @@ import numpy as np
 from taskgaze.arrays import Array
 from taskgaze.behaviours.walking.learning import move_objects
 from taskgaze.behaviours.walking.rules import HALF_WIDTH_M, REACH_M
-from taskgaze.behaviours.walking.values import ValueTable, look_up
 from taskgaze.beliefs.ground.lane import walk_on
 from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.beliefs.ground.tracks import PASSED_M
@@ -19,8 +18,6 @@ from taskgaze.jit import compiled
 from taskgaze.routines.ground import SIGHT_M
 from taskgaze.worlds.walk.sight import EDGE_AHEAD_M, EDGE_SD, NEAR_SD_M, SD_PER_M
 from taskgaze.worlds.walk.street import FIRST_ITEM_M
-
-Tables = tuple[ValueTable, ValueTable, ValueTable]  # pavement, obstacles, litter
 
 
 class Truth(NamedTuple):
@@ -62,16 +59,6 @@ def _near(places_m: Array) -> Array:
     x_m, y_m = places_m[:, 0], places_m[:, 1]
     near_m: Array = places_m[(x_m > PASSED_M) & (x_m * x_m + y_m * y_m <= SIGHT_M * SIGHT_M)]
     return near_m
-
-
-@compiled
-def values(truth: Truth, tables: Tables) -> Array:
-    """Return the (behaviours, actions) values to a walker who knows the truth."""
-    q = np.empty((len(tables), len(tables[0].q)))
-    lane = np.array(((truth.offset_m, truth.heading_rad),))
-    for behaviour, states in enumerate((lane, truth.obstacles_m, truth.litter_m)):
-        q[behaviour] = look_up(tables[behaviour], states).sum(axis=0)
-    return q
 
 
 @compiled

@@ -7,10 +7,12 @@ import numpy as np
 
 from taskgaze.arbiters.lookahead.walking import MOST_UNEQUAL
 from taskgaze.arrays import Array
-from taskgaze.behaviours.walking.learning import DISCOUNT, values_for
+from taskgaze.behaviours.walking.learning import DISCOUNT, overruled_share, values_for
+from taskgaze.behaviours.walking.rules import WalkRules
 from taskgaze.behaviours.walking.scatter import scatter_values
 from taskgaze.controller import configure_behaviours
 from taskgaze.errors import InputError
+from taskgaze.experiments.walk_training.hindsight import Oracle
 from taskgaze.experiments.walk_training.rehearsal import Walk
 from taskgaze.scenario import Scenario
 from taskgaze.worlds import WORLDS
@@ -58,4 +60,7 @@ def _walk(
     pavement, *objects = (values_for(label, *noise, DISCOUNT) for label in LABELS)
     obstacles, litter = (scatter_values(table, items_per_m) for table in objects)
     relative = importances / np.exp(np.log(importances[importances > 0]).mean())
-    return Walk(*noise, items_per_m, blocked_share, relative, pavement, obstacles, litter)
+    overruled = overruled_share(WalkRules(heading_noise_rad=noise[0]))
+    tables = pavement, obstacles.table, litter.table
+    oracle = Oracle(tables, relative, np.array([*noise, noise[1]]), overruled)
+    return Walk(*noise, items_per_m, blocked_share, relative, pavement, obstacles, litter, oracle)

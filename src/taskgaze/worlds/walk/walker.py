@@ -5,10 +5,13 @@ from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from taskgaze.arrays import Array
 from taskgaze.behaviours.walking import rules
 from taskgaze.behaviours.walking.rules import WalkRules
 from taskgaze.geometry.angles import wrap
+from taskgaze.jit import compiled
 from taskgaze.records import Odometry
 from taskgaze.worlds.walk.street import Places, Street
 
@@ -72,12 +75,9 @@ class Walker:
         return self._reward(self.path[-1])
 
     def _reward(self, pose: Pose) -> float:
-        reward = 0.0
-        for piece in (abs(self.street.litter - pose.place) < rules.REACH_M).nonzero()[0]:
-            if self.picked_at_step[piece] == inf:
-                self.picked_at_step[piece] = self.steps
-                reward += rules.LITTER_REWARD
-        if np.count_nonzero(abs(self.street.obstacles - pose.place) < rules.COLLISION_M):
+        picked = _pick_up(self.street.litter, pose.place, self.picked_at_step, self.steps)
+        reward = picked * rules.LITTER_REWARD
+        if _collides(self.street.obstacles, pose.place):
             self.collisions.append(self.steps)
         else:
             reward += rules.CLEAR_REWARD
@@ -85,3 +85,21 @@ class Walker:
             return reward + rules.PAVEMENT_REWARD
         self.steps_off_pavement += 1
         return reward
+
+
+@compiled
+def _pick_up(litter: Places, place: complex, picked_at_step: Array, step: int) -> int:
+    """Note the step for each piece that still lies within reach, and return how many do."""
+    reached = _within(litter, place, rules.REACH_M) & (picked_at_step == inf)
+    picked_at_step[reached] = step
+    return int(reached.sum())
+
+
+@compiled
+def _collides(obstacles: Places, place: complex) -> bool:
+    return bool(_within(obstacles, place, rules.COLLISION_M).any())
+
+
+@compiled
+def _within(places: Places, place: complex, radius_m: float) -> NDArray[np.bool_]:
+    return (places.real - place.real) ** 2 + (places.imag - place.imag) ** 2 < radius_m**2
