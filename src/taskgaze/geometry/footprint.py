@@ -13,7 +13,7 @@ from taskgaze.jit import inlined
 EVERYWHERE = np.empty((0, 3))
 
 
-@lru_cache(maxsize=64)  # several behaviours ask about each view
+@lru_cache(maxsize=1024)  # an arbiter may ask about the same views at every step
 def footprint(lens: Lens, pan_rad: float, tilt_rad: float, drop_m: float) -> Array:
     """Return rows (a, b, c) with a x + b y + c ≥ 0 for all that is seen, `drop_m` below the eye."""
     across, up = lens.hfov_rad / 2, lens.vfov_rad / 2

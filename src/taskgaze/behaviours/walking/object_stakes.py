@@ -72,13 +72,10 @@ class ObjectStakes:
         return np.array([self._later(each)._loss_per_s for each in ahead_s.tolist()])
 
     def p_seen(self, views_rad: Array, ahead_s: float) -> Array:
-        later, chances = self._later(ahead_s), []
-        for pan_rad, tilt_rad in views_rad.tolist():
-            patch = self.behaviour.patch(pan_rad, tilt_rad)
-            cells = 1 - unseen.clear(unseen.all_unseen(), patch, SIGHT_M, 1.0).ravel()
-            of_tracks = tracks.p_covered(later.belief.tracks, patch, SIGHT_M)
-            chances.append(np.concatenate([of_tracks, later._cell_shares @ cells]))
-        return self.behaviour.p_detect * np.array(chances)
+        later = self._later(ahead_s)
+        patches = np.array([self.behaviour.patch(*view_rad) for view_rad in views_rad.tolist()])
+        of_tracks, of_cells = scatter.covered(later.belief, patches)
+        return self.behaviour.p_detect * np.hstack([of_tracks, of_cells @ later._cell_shares.T])
 
     def after_look(self, view_rad: Array, ahead_s: float) -> "ObjectStakes":
         (known, ground), p_detect = self._later(ahead_s).belief, self.behaviour.p_detect

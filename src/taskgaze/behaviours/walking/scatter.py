@@ -17,6 +17,7 @@ from taskgaze.beliefs.ground import unseen as unseen_ground
 from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.beliefs.ground.tracks import GroundTracks
 from taskgaze.beliefs.quadrature import WEIGHTS, spread_points
+from taskgaze.geometry.footprint import covers
 from taskgaze.jit import compiled
 from taskgaze.routines.ground import SIGHT_M
 
@@ -56,6 +57,19 @@ def predict(scatter: Scatter, stride: Stride) -> Scatter:
     """Carry the belief through a stride."""
     tracks = ground_tracks.predict(scatter.tracks, stride)
     return Scatter(tracks, unseen_ground.predict(scatter.unseen, stride))
+
+
+@compiled
+def covered(scatter: Scatter, patches: Array) -> tuple[Array, Array]:
+    """Return, for each footprint, the chance that it holds each track, and which cells it holds."""
+    of_tracks = np.empty((len(patches), len(scatter.tracks.ids)))
+    of_cells = np.empty((len(patches), scatter.unseen.size))
+    for view, patch in enumerate(patches):
+        of_tracks[view] = ground_tracks.p_covered(scatter.tracks, patch, SIGHT_M)
+        for cell in range(scatter.unseen.size):
+            x_m, y_m = unseen_ground.CELLS_M[cell]
+            of_cells[view, cell] = covers(patch, SIGHT_M, x_m, y_m)
+    return of_tracks, of_cells
 
 
 @compiled
