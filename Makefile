@@ -25,7 +25,7 @@ setup: $(UV)
 test: setup lint check-wheel
 	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
 	$(BIN)/python scripts/fetch_test_models.py
-	scripts/confined $(BIN)/pytest
+	OMP_NUM_THREADS=1 scripts/confined $(BIN)/pytest -n logical --maxprocesses 4 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check

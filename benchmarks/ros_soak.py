@@ -88,6 +88,7 @@ def stop_row(folder: Path, how: signal.Signals, count: int) -> list[object]:
     """Stop a run at moments from the nodes' first imports to the middle of the episode."""
     command = [sys.executable, "-m", "taskgaze", "run", "walk-paper", "--ros", "--set"]
     left = tracebacks = 0
+    longest_s = 0.0
     for used_s in np.linspace(0.1, 6, count):
         run = psutil.Popen(
             [*command, "world.steps=5000"],
@@ -97,11 +98,13 @@ def stop_row(folder: Path, how: signal.Signals, count: int) -> list[object]:
         )
         wait_for(lambda: sum(each.cpu_times().user for each in run.children()) > used_s)  # noqa: B023
         children = run.children()
+        stopped_s = time.monotonic()
         (os.killpg if how is signal.SIGINT else os.kill)(run.pid, how)
         tracebacks += b"Traceback" in run.communicate()[1]
+        longest_s = max(longest_s, time.monotonic() - stopped_s)
         alive = psutil.wait_procs(children, 5)[1]
         left += sum(each.status() != psutil.STATUS_ZOMBIE for each in alive)
-    return [how.name, count, left, tracebacks]
+    return [how.name, count, left, tracebacks, f"{longest_s:.1f}"]
 
 
 def main() -> None:
@@ -116,7 +119,7 @@ def main() -> None:
             hows = signal.SIGINT, signal.SIGKILL
             print_table(
                 "Starting and stopping",
-                ["Signal", "Runs", "Processes left", "Tracebacks"],
+                ["Signal", "Runs", "Processes left", "Tracebacks", "Slowest stop (s)"],
                 (stop_row(Path(folder), how, STOPS // len(hows)) for how in hows),
             )
             return

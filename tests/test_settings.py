@@ -78,3 +78,9 @@ def test_assignments_reach_sections_bare_names_and_list_items():
 def test_a_malformed_assignment_is_refused(assignment):
     with pytest.raises(InputError, match="--set"):
         override({"list": [1], "number": 2}, [assignment])
+
+
+def test_a_no_break_space_in_a_name_is_a_space(tmp_path):
+    robot = ROBOT + "  - {type: track, label: red ball}\n"
+    pasted = load(tmp_path, robot.replace("red ball", "red\xa0ball").encode())
+    assert pasted.behaviours == load(tmp_path, robot.encode()).behaviours

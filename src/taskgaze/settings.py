@@ -83,7 +83,16 @@ def parse_yaml(content: bytes | str, source: str) -> Any:
             raise InputError(f"{source}: holds more than the limit of {MAX_YAML_VALUES} values.")
         if isinstance(node := pending.pop(), dict | list):
             pending.extend(node.values() if isinstance(node, dict) else node)
-    return tree
+    return _with_plain_spaces(tree)
+
+
+def _with_plain_spaces(node: Any) -> Any:
+    """Text copied from a web page has no-break spaces, with which a name would match nothing."""
+    if isinstance(node, dict):
+        return {_with_plain_spaces(key): _with_plain_spaces(each) for key, each in node.items()}
+    if isinstance(node, list):
+        return [_with_plain_spaces(each) for each in node]
+    return node.replace("\xa0", " ") if isinstance(node, str) else node
 
 
 def _yaml_problem(error: Exception, content: bytes | str) -> str:

@@ -59,8 +59,9 @@ def test_check_fit_and_track_as_a_user_does(cli, model):
         lambda rows: text_of(rows, ";").replace(".", ","),
         lambda rows: text_of(row[::-1] for row in rows),
         lambda rows: text_of(rows).replace("\n", "\n\n,,,,,\n"),
+        lambda rows: text_of(rows).upper(),
     ],
-    ids=["byte-order mark", "semicolons", "reordered", "blank rows"],
+    ids=["byte-order mark", "semicolons", "reordered", "blank rows", "capitals"],
 )
 def test_how_a_file_is_saved_makes_no_difference(track, saved):
     assert track(saved(rows_of(9))) == track(text_of(rows_of(9)))

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import av
+import psutil
 import pytest
 from taskgaze_msgs.msg import Observation
 
@@ -101,6 +102,15 @@ def test_four_nodes_share_a_network_of_their_own_and_end_on_ctrl_c(tmp_path):
     assert list(recording)
     assert recording.flaw is None
     assert not list((tmp_path / "out").glob("*.mp4"))
+
+
+def test_ctrl_c_during_the_nodes_first_imports_prints_no_traceback(tmp_path):
+    run = LongRun(tmp_path)
+    parent = psutil.Process(run.process.pid)
+    wait_for(lambda: any(each.cmdline()[2:3] == ["taskgaze.ros"] for each in parent.children()))
+    run.children = [child.pid for child in parent.children()]
+    os.killpg(parent.pid, signal.SIGINT)
+    run.end()
 
 
 def test_with_no_network_of_their_own_the_nodes_bind_only_loopback_and_outlive_no_parent(tmp_path):

@@ -20,6 +20,7 @@ def main(name: str) -> None:
     """Run the node until it ends or is told to stop. A mistake gets one message."""
     sys.path.append(str(Path.cwd()))  # as the command line does, for `module:Class`
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # starting can be long, and moves nothing
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])  # `run` holds it back until here
     lifeline.watch()
     try:
         _run(name)

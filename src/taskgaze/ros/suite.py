@@ -4,12 +4,13 @@ import json
 import os
 import secrets
 import selectors
+import signal
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -101,13 +102,23 @@ def _write_parameters(parameters: Mapping[str, object], folder: Path) -> Path:
     return file
 
 
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A child inherits this, so that Ctrl-C does not end its first imports with a traceback."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class _Process:
     """One running node, and our end of its lifeline."""
 
     def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str]) -> None:
         self.name, self._unread = name, b""
         self.line, theirs = socket.socketpair()
-        with theirs:
+        with theirs, _ctrl_c_held_back():
             self._child = subprocess.Popen(
                 command,
                 env={**environment, lifeline.VARIABLE: str(theirs.fileno())},

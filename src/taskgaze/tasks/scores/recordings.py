@@ -36,7 +36,8 @@ def read_recordings(files: Sequence[Path]) -> tuple[list[str], list[Recording]]:
     numbers, recordings = {name: number for number, name in enumerate(names)}, []
     for file in files:
         table = tables.pop() if tables else read_table(file, ["time_s", "step"])
-        labels = table.text("step")
+        spellings = {label: _as_known(label, names) for label in set(table.text("step"))}
+        labels = [spellings[label] for label in table.text("step")]
         for row, label in enumerate(labels):
             if label not in numbers:
                 raise InputError(
@@ -62,8 +63,16 @@ def _score_columns(table: Table) -> dict[str, str]:
     return {column[len(_PREFIX) :].strip(): column for column in scored}
 
 
+def _as_known(name: str, names: Sequence[str]) -> str:
+    """Return the one step that the name spells in another case, or else the name itself."""
+    alike = [each for each in names if each.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 else name
+
+
 def _scores(table: Table, names: Sequence[str]) -> Array:
-    columns = _score_columns(table)
+    columns = {_as_known(name, names): column for name, column in _score_columns(table).items()}
+    if len(columns) < len(_score_columns(table)):
+        raise InputError(f"{table.at_header}two columns score the same step; keep one.")
     if missing := [name for name in names if name not in columns]:
         raise InputError(f"{table.at_header}no column is called {_PREFIX}{missing[0]}; add it.")
     if unknown := [name for name in columns if name not in names]:
