@@ -9,15 +9,16 @@ TORCH_VERSION := 2.16.0
 TORCH ?= cpu
 # The ROS wheels exist only here; elsewhere the nodes use the machine's own ROS.
 ROS_GROUP := $(if $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),--group ros)
+COMPILED := .tools/compiled.stamp
 
 .PHONY: demo setup test lint check-wheel check-versions bench torch-cpu torch-default
 
-demo: $(UV)
+demo: $(UV) $(COMPILED)
 	@echo "Installing what the demo needs..."
 	@$(SYNC) --no-dev --extra sim
 	@$(BIN)/taskgaze run walk
 
-setup: $(UV)
+setup: $(UV) $(COMPILED)
 	$(SYNC) --compile-bytecode --all-extras --group torch $(ROS_GROUP)
 	rm -rf .venv/lib/python3*/site-packages/*.egg-info
 	$(MAKE) --no-print-directory torch-$(TORCH)
@@ -51,6 +52,10 @@ torch-cpu:
 
 torch-default:
 	$(UV) pip install --quiet --no-config torch===$(TORCH_VERSION)
+
+# numba's cache does not notice a change to a function that another file's function calls.
+$(COMPILED): $(shell grep -rl --include='*.py' taskgaze.jit src) | $(UV)
+	@find src -name '*.nb[ic]' -delete && touch $@
 
 $(UV):
 	python3 -m venv .tools

@@ -112,3 +112,9 @@ def test_the_files_that_the_experiments_guide_shows_are_the_examples():
     guide = (ROOT / "docs/experiments.md").read_text()
     for name in ("impatient.py", "impatient_sweep.yaml"):
         assert (ROOT / "examples" / name).read_text() in guide
+
+
+def test_the_reference_is_up_to_date():
+    stored = write_reference.PAGE.read_text("utf-8")
+    assert stored == write_reference.page(), "Run scripts/write_reference.py."
+    assert "): None" not in stored, "A setting has no description."

@@ -41,7 +41,9 @@ class OnvifSettings(DriverSettings):
 
 
 class OnvifHead:
-    """Streams absolute moves, each of which overrides the last.
+    """An ONVIF camera.
+
+    Streams absolute moves, each of which overrides the last.
 
     `MoveStatus` is never consulted, because some firmware reports `MOVING` for ever.
     """

@@ -36,7 +36,10 @@ class ViscaSettings(LinkSettings):
 
 
 class ViscaHead(LinkedHead):
-    """Sends one move at a time, the newest, since cameras differ on what a second one does."""
+    """A VISCA camera.
+
+    Sends one move at a time, the newest, since cameras differ on what a second one does.
+    """
 
     Settings = ViscaSettings
     usual_bauds = (9600, 38_400, 19_200, 115_200, 4800, 2400)

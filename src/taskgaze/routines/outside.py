@@ -21,7 +21,10 @@ class OutsideSettings(Settings):
 
 
 class OutsideDetector:
-    """Stands in the table of routines, so that a file that names it can be checked anywhere."""
+    """Takes the detections of another ROS node.
+
+    Stands in the table of routines, so that a file that names it can be checked anywhere.
+    """
 
     Settings = OutsideSettings
 

@@ -45,7 +45,7 @@ class Hand:
     class Settings(BehaviourSettings):
         """Which hand, and what it does."""
 
-        side: Side
+        side: Side = Field(description="Left or right.")
         steps: dict[str, tuple[Move, ...]] = Field(description="The moves of each step.")
 
     def __init__(self, settings: Settings, context: Context) -> None:

@@ -75,7 +75,8 @@ class ObjectStakes:
         later = self._later(ahead_s)
         patches = np.array([self.behaviour.patch(*view_rad) for view_rad in views_rad.tolist()])
         of_tracks, of_cells = scatter.covered(later.belief, patches)
-        return self.behaviour.p_detect * np.hstack([of_tracks, of_cells @ later._cell_shares.T])
+        chances: Array = np.hstack([of_tracks, of_cells @ later._cell_shares.T])
+        return self.behaviour.p_detect * chances
 
     def after_look(self, view_rad: Array, ahead_s: float) -> "ObjectStakes":
         (known, ground), p_detect = self._later(ahead_s).belief, self.behaviour.p_detect

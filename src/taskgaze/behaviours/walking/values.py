@@ -32,13 +32,15 @@ def look_up(table: ValueTable, states: Array) -> Array:
     """Return the (k, actions) values of (k, 2) states."""
     values = np.empty((len(table.q), len(states))).T  # sums run down each action's column
     for k in range(len(states)):
-        values[k, 0], values[k, 1], values[k, 2] = values_at(table, states[k, 0], states[k, 1])
+        cell = _cell(table, states[k, 0], states[k, 1])
+        for action in range(len(table.q)):
+            values[k, action] = _read(table.q, action, cell)
     return values
 
 
 @inlined
 def values_at(table: ValueTable, row: float, column: float) -> tuple[float, float, float]:
-    """Return the three actions' values in one state."""
+    """Return the values of the legs' three actions in one state."""
     cell = _cell(table, row, column)
     return _read(table.q, 0, cell), _read(table.q, 1, cell), _read(table.q, 2, cell)
 

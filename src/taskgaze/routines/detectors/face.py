@@ -29,7 +29,10 @@ class FaceSettings(Settings):
 
 
 class FaceDetector:
-    """Decodes the network itself, since `cv2.FaceDetectorYN` reads it only from OpenCV 4.8."""
+    """Finds faces with YuNet.
+
+    Decodes the network itself, since `cv2.FaceDetectorYN` reads it only from OpenCV 4.8.
+    """
 
     Settings = FaceSettings
 

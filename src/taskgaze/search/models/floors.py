@@ -61,7 +61,7 @@ class Chance(LoopSearcher):
 
 
 class CentrePrior(Chance):
-    """Likewise, but more often near the middle."""
+    """Anywhere that has not just been looked at, but more often near the middle."""
 
     def density(self, rgb: Image) -> Map:
         return load_model("centre").evidence(rgb)

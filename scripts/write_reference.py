@@ -1,0 +1,97 @@
+"""Writes docs/reference.md from the settings themselves. A test fails when it is out of date."""
+
+import json
+from collections.abc import Iterator, Mapping
+from inspect import getdoc
+from pathlib import Path
+from typing import Any
+
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
+
+from taskgaze.arbiters import ARBITERS
+from taskgaze.behaviours import BEHAVIOURS
+from taskgaze.behaviours.protocols import BehaviourSettings
+from taskgaze.heads import DRIVERS
+from taskgaze.plugins import Registry
+from taskgaze.priority.loading import MAPS
+from taskgaze.robot import CameraSettings, HeadSettings
+from taskgaze.routines import ROUTINES
+from taskgaze.search.loading import SEARCHERS
+from taskgaze.settings import Settings
+from taskgaze.tasks.graph import TaskStep
+from taskgaze.tasks.settings import ExecutiveSettings, TaskModelSettings
+from taskgaze.worlds import WORLDS
+
+PAGE = Path(__file__).parents[1] / "docs/reference.md"
+_INTRODUCTION = """# Reference
+
+Every setting, and every part that can be named. `--set KEY=VALUE` changes one for a single command.
+The nodes' topics and parameters are in [ROS 2](ros.md). `scripts/write_reference.py` writes this page.
+"""
+_SECTIONS = {
+    "`camera`": CameraSettings,
+    "`head`": HeadSettings,
+    "`executive`": ExecutiveSettings,
+    "`task_model`": TaskModelSettings,
+    "A task's step": TaskStep,
+    "Every behaviour": BehaviourSettings,
+}
+_PARTS = {
+    "Behaviours": BEHAVIOURS,
+    "Arbiters": ARBITERS,
+    "Detectors and routines": ROUTINES,
+    "Drivers": DRIVERS,
+    "Worlds": WORLDS,
+    "Priority maps": MAPS,
+    "Searchers": SEARCHERS,
+}
+_BOUNDS = {"gt": ">", "ge": "≥", "lt": "<", "le": "≤"}
+
+
+def page() -> str:
+    """Return the page's text."""
+    lines = [_INTRODUCTION, "## Sections\n"]
+    for title, settings in _SECTIONS.items():
+        lines += [f"### {title}\n", *_items(settings.model_fields, ""), ""]
+    for title, registry in _PARTS.items():
+        lines += [f"## {title}\n", *_parts(registry), ""]
+    return "\n".join(lines)
+
+
+def _parts(registry: Registry[Any]) -> Iterator[str]:
+    first_with: dict[type[Settings], str] = {}
+    for name in registry.targets:
+        part = registry.find(name)
+        settings = getattr(part, "Settings", Settings)
+        fields = dict(settings.model_fields)
+        if issubclass(settings, BehaviourSettings):
+            fields = {k: v for k, v in fields.items() if k not in BehaviourSettings.model_fields}
+        summary = f"- **`{name}`**: {(getdoc(part) or '').splitlines()[0]}"
+        if fields and first_with.setdefault(settings, name) != name:
+            yield f"{summary} Its settings are those of `{first_with[settings]}`."
+        else:
+            yield from (summary, *_items(fields, "  "))
+
+
+def _items(fields: Mapping[str, FieldInfo], indent: str) -> Iterator[str]:
+    for name, field in fields.items():
+        bounds = [
+            f"{sign} {getattr(rule, key):g}"
+            for rule in field.metadata
+            for key, sign in _BOUNDS.items()
+            if hasattr(rule, key)
+        ]
+        notes = ", ".join([_default(field), *bounds])
+        yield f"{indent}- `{name}` ({notes}): {field.description}"
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    value = to_jsonable_python(field.get_default(call_default_factory=True))
+    return "optional" if value in (None, [], {}) else f"`{json.dumps(value)}`"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
