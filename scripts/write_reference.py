@@ -13,6 +13,7 @@ from taskgaze.arbiters import ARBITERS
 from taskgaze.behaviours import BEHAVIOURS
 from taskgaze.behaviours.protocols import BehaviourSettings
 from taskgaze.heads import DRIVERS
+from taskgaze.heads.protocols import DriverSettings
 from taskgaze.plugins import Registry
 from taskgaze.priority.loading import MAPS
 from taskgaze.robot import CameraSettings, HeadSettings
@@ -26,8 +27,9 @@ from taskgaze.worlds import WORLDS
 PAGE = Path(__file__).parents[1] / "docs/reference.md"
 _INTRODUCTION = """# Reference
 
-Every setting, and every part that can be named. `--set KEY=VALUE` changes one for a single command.
-The nodes' topics and parameters are in [ROS 2](ros.md). `scripts/write_reference.py` writes this page.
+The settings, and every part that can be named. `--set KEY=VALUE` changes one for a single command.
+The nodes' topics and parameters are in [ROS 2](ros.md).
+`scripts/write_reference.py` writes this page.
 """
 _SECTIONS = {
     "`camera`": CameraSettings,
@@ -36,6 +38,7 @@ _SECTIONS = {
     "`task_model`": TaskModelSettings,
     "A task's step": TaskStep,
     "Every behaviour": BehaviourSettings,
+    "Every driver of a device": DriverSettings,
 }
 _PARTS = {
     "Behaviours": BEHAVIOURS,
@@ -64,20 +67,20 @@ def _parts(registry: Registry[Any]) -> Iterator[str]:
     for name in registry.targets:
         part = registry.find(name)
         settings = getattr(part, "Settings", Settings)
-        fields = dict(settings.model_fields)
-        if issubclass(settings, BehaviourSettings):
-            fields = {k: v for k, v in fields.items() if k not in BehaviourSettings.model_fields}
+        shared = [each for each in _SECTIONS.values() if issubclass(settings, each)]
+        said = {line for each in shared for line in _items(each.model_fields, "  ")}
+        own = [line for line in _items(settings.model_fields, "  ") if line not in said]
         summary = f"- **`{name}`**: {(getdoc(part) or '').splitlines()[0]}"
-        if fields and first_with.setdefault(settings, name) != name:
+        if own and first_with.setdefault(settings, name) != name:
             yield f"{summary} Its settings are those of `{first_with[settings]}`."
         else:
-            yield from (summary, *_items(fields, "  "))
+            yield from (summary, *own)
 
 
 def _items(fields: Mapping[str, FieldInfo], indent: str) -> Iterator[str]:
     for name, field in fields.items():
         bounds = [
-            f"{sign} {getattr(rule, key):g}"
+            f"{sign} {getattr(rule, key):,.10g}"
             for rule in field.metadata
             for key, sign in _BOUNDS.items()
             if hasattr(rule, key)

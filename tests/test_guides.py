@@ -12,6 +12,7 @@ import cv2
 import pytest
 import typer
 
+from scripts import write_reference
 from taskgaze.cli.main import app
 from tests.experiments.fixations.studies import write_study
 
