@@ -9,6 +9,8 @@ TORCH_VERSION := 2.16.0
 TORCH ?= cpu
 # The ROS wheels exist only here; elsewhere the nodes use the machine's own ROS.
 ROS_GROUP := $(if $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),--group ros)
+# Many tests wait on devices and nodes, so two cores keep three workers busy.
+WORKERS ?= 3
 COMPILED := .tools/compiled.stamp
 
 .PHONY: demo setup test lint check-wheel check-versions bench torch-cpu torch-default
@@ -26,7 +28,7 @@ setup: $(UV) $(COMPILED)
 test: setup lint check-wheel
 	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
 	$(BIN)/python scripts/fetch_test_models.py
-	OMP_NUM_THREADS=1 scripts/confined $(BIN)/pytest -n logical --maxprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 scripts/confined $(BIN)/pytest -n $(WORKERS) --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check

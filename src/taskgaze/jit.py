@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -11,6 +12,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(function: Function) -> Function:
     """Compile with numba on first call, cache the result on disk, and keep the signature."""
     return cast(Function, numba.njit(cache=True)(function))
+
+
+def also_compiled(function: Function) -> Function:
+    """Leave it as Python, which is faster for so little work, and let compiled code call it too."""
+    return cast(Function, register_jitable(function))
 
 
 def summing(function: Function) -> Function:

@@ -61,14 +61,17 @@ def regrets(q: Array, scales: Array, own_mean: Array, total: Array) -> Array:
     `total` is everything's expected value, of which `own_mean` is this thing's share.
     """
     chosen, lost, swing = total.argmax(), np.zeros(len(q)), np.zeros(len(q))
-    for action in range(len(total)):
-        behind, own_lead = total[chosen] - total[action], own_mean[action] - own_mean[chosen]
-        for k in range(len(q)):
-            lost[k] = max(lost[k], scales[k] * (q[k, action] - q[k, chosen]) - own_lead - behind)
+    for action, own in enumerate(q.T):
+        rival = q.T[chosen]
+        needed = total[chosen] - total[action] + own_mean[action] - own_mean[chosen]
+        for k in range(len(own)):
+            gain = scales[k] * (own[k] - rival[k]) - needed
+            lost[k] = gain if gain > lost[k] else lost[k]  # unlike `max`, several at a time
         for other in range(action):
-            own_lead = own_mean[action] - own_mean[other]
-            for k in range(len(q)):
-                swing[k] = max(swing[k], abs(scales[k] * (q[k, action] - q[k, other]) - own_lead))
+            rival, usual = q.T[other], own_mean[action] - own_mean[other]
+            for k in range(len(own)):
+                surprise = abs(scales[k] * (own[k] - rival[k]) - usual)
+                swing[k] = surprise if surprise > swing[k] else swing[k]
     return lost + _TIE_BREAK * swing
 
 

@@ -59,8 +59,7 @@ class ObjectStakes:
     @cached_property
     def bid_per_s(self) -> float:
         """The loss of all its things together."""
-        appraisal, worth = self.behaviour.appraise(self.belief), self.behaviour.worth
-        return scatter.total_loss(self.belief, worth, appraisal, self.others_q) / STEP_S
+        return scatter.total_loss(self._at_stake()) / STEP_S
 
     def aims_rad(self, ahead_s: float) -> Array:
         later = self._later(ahead_s)
@@ -94,10 +93,13 @@ class ObjectStakes:
         belief = self.behaviour.later(self.belief, ahead_s)
         return ObjectStakes(self.behaviour, belief, self.others_q)
 
+    def _at_stake(self) -> scatter.AtStake:
+        appraisal = self.behaviour.appraise(self.belief)
+        return scatter.at_stake(self.belief, self.behaviour.worth, appraisal, self.others_q)
+
     @cached_property
     def _step_losses(self) -> tuple[Array, Array]:
-        appraisal = self.behaviour.appraise(self.belief)
-        return scatter.losses(self.belief, self.behaviour.worth, appraisal, self.others_q)
+        return scatter.losses(self._at_stake())
 
     @cached_property
     def _loss_per_s(self) -> Array:

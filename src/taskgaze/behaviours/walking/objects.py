@@ -17,7 +17,6 @@ from taskgaze.geometry.footprint import EVERYWHERE, footprint
 from taskgaze.geometry.view import View
 from taskgaze.records import Observation, Track
 from taskgaze.robot import Context
-from taskgaze.routines.ground import SIGHT_M
 
 
 class ObjectSettings(SteeringSettings):
@@ -61,18 +60,19 @@ class GroundObjects(Steering[Scatter]):
         return self._appraised[1]
 
     def predict(self, belief: Scatter, stride: Stride) -> Scatter:
-        return scatter.predict(belief, stride)
+        self._appraised = scatter.foresee(belief, stride, self.worth)
+        return self._appraised[0]
 
     def correct(self, belief: Scatter, seen: Observation, view: View) -> Scatter:
         found = seen.measurements[self.label]
         seen_m = np.array([each.value for each in found], float).reshape(len(found), 2)
         noises_m2 = np.array([each.covariance for each in found], float).reshape(len(found), 2, 2)
-        look = (self.patch(view.pan_rad, view.tilt_rad), SIGHT_M, self.p_detect)
+        look = self.patch(view.pan_rad, view.tilt_rad), self.p_detect
         if seen.all_round:
-            look = (EVERYWHERE, SIGHT_M, 1.0)
-        known = tracks.correct(belief.tracks, seen_m, noises_m2, *look, self._sightings)
+            look = EVERYWHERE, 1.0
+        after = scatter.correct(belief, seen_m, noises_m2, *look, self._sightings)
         self._sightings += len(found)
-        return Scatter(known, unseen.clear(belief.unseen, *look))
+        return after
 
     def values(self, belief: Scatter) -> Array:
         return self.appraise(belief).mean_q

@@ -19,7 +19,7 @@ from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.beliefs.quadrature import spread_points
 from taskgaze.geometry.view import View
 from taskgaze.jit import compiled
-from taskgaze.records import Observation, Track
+from taskgaze.records import Matrix, Observation, Track
 from taskgaze.robot import Context
 
 _LOOK_AHEAD_M = 2.5  # a narrow eye takes in about 2 m of edge from here
@@ -41,9 +41,11 @@ class Pavement(Steering[Lane]):
     def __init__(self, settings: SteeringSettings, context: Context) -> None:
         sd = [*START_SD, WalkRules.of(context).bend_per_m]
         super().__init__(settings, context, Lane(np.zeros(3), np.diag(sd) ** 2))
+        self._valued: tuple[Lane, Array] | None = None
 
     def predict(self, belief: Lane, stride: Stride) -> Lane:
-        return lanes.predict(belief, stride, self.rules.bend_per_m)
+        self._valued = _foresee(belief, stride, self.rules.bend_per_m, self.table)
+        return self._valued[0]
 
     def correct(self, belief: Lane, seen: Observation, view: View) -> Lane:
         for edge in seen.measurements[self.label]:
@@ -56,19 +58,18 @@ class Pavement(Steering[Lane]):
         return belief
 
     def values(self, belief: Lane) -> Array:
-        return lane_values(belief, self.table)
+        if self._valued is None or self._valued[0] is not belief:
+            self._valued = belief, lane_values(belief, self.table)
+        return self._valued[1]
 
     def stakes(self, others_q: Array | None) -> "EdgeStakes":
         rest = np.zeros(len(self.actions)) if others_q is None else others_q
         return EdgeStakes(self, self.foreseen, rest)
 
     def tracks(self) -> list[Track]:
-        x_m, y_m, direction_rad = _edge_ahead(self.belief)
-        c, s, across_m2 = cos(direction_rad), sin(direction_rad), _edge_variance_m2(self.belief)
-        xy_m2 = -c * s * across_m2
-        covariance_m2 = (s * s * across_m2, xy_m2), (xy_m2, c * c * across_m2)
+        place_m, covariance_m2 = _edge_as_gaussian(self.belief)
         drop_m = self.context.head.height_m
-        return [ground_track(self.label, "edge", (x_m, y_m), covariance_m2, drop_m)]
+        return [ground_track(self.label, "edge", place_m, covariance_m2, drop_m)]
 
 
 @compiled
@@ -86,9 +87,25 @@ def _edge_variance_m2(lane: Lane) -> float:
 
 
 @compiled
+def _edge_as_gaussian(lane: Lane) -> tuple[tuple[float, float], Matrix]:
+    x_m, y_m, direction_rad = _edge_ahead(lane)
+    c, s, across_m2 = cos(direction_rad), sin(direction_rad), _edge_variance_m2(lane)
+    xy_m2 = -c * s * across_m2
+    return (x_m, y_m), ((s * s * across_m2, xy_m2), (xy_m2, c * c * across_m2))
+
+
+@compiled
 def lane_values(lane: Lane, table: ValueTable) -> Array:
     """Return each action's expected value."""
     return expected_values(_values_at_points(lane, table))
+
+
+@compiled
+def _foresee(
+    lane: Lane, stride: Stride, bend_per_m: float, table: ValueTable
+) -> tuple[Lane, Array]:
+    after = lanes.predict(lane, stride, bend_per_m)
+    return after, lane_values(after, table)
 
 
 @compiled

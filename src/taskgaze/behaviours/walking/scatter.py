@@ -18,10 +18,12 @@ from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.beliefs.ground.tracks import GroundTracks
 from taskgaze.beliefs.quadrature import WEIGHTS, spread_points
 from taskgaze.geometry.footprint import covers
-from taskgaze.jit import compiled
+from taskgaze.jit import also_compiled, compiled
 from taskgaze.routines.ground import SIGHT_M
 
 _IN_SIGHT = 1.0 * (np.linalg.norm(unseen_ground.CELLS_M, axis=1, keepdims=True) < SIGHT_M)
+
+AtStake = tuple[Array, Array, Array, Array, float, Array, Array]
 
 
 class Scatter(NamedTuple):
@@ -60,6 +62,17 @@ def predict(scatter: Scatter, stride: Stride) -> Scatter:
 
 
 @compiled
+def correct(
+    scatter: Scatter, seen_m: Array, noises_m2: Array, patch: Array, p_detect: float, first_id: int
+) -> Scatter:
+    """Take in a look at a footprint."""
+    known = ground_tracks.correct(
+        scatter.tracks, seen_m, noises_m2, patch, SIGHT_M, p_detect, first_id
+    )
+    return Scatter(known, unseen_ground.clear(scatter.unseen, patch, SIGHT_M, p_detect))
+
+
+@compiled
 def covered(scatter: Scatter, patches: Array) -> tuple[Array, Array]:
     """Return, for each footprint, the chance that it holds each track, and which cells it holds."""
     of_tracks = np.empty((len(patches), len(scatter.tracks.ids)))
@@ -88,24 +101,35 @@ def appraise(scatter: Scatter, values: ScatterValues) -> Appraisal:
 
 
 @compiled
-def losses(
+def foresee(scatter: Scatter, stride: Stride, values: ScatterValues) -> tuple[Scatter, Appraisal]:
+    """Predict and appraise. A call into compiled code costs as much as either."""
+    after = predict(scatter, stride)
+    return after, appraise(after, values)
+
+
+@also_compiled
+def at_stake(
     scatter: Scatter, values: ScatterValues, appraisal: Appraisal, others_q: Array
-) -> tuple[Array, Array]:
-    """Return equation 2, for one step, for each track and for each cell."""
-    total = others_q + appraisal.mean_q
-    of_tracks = np.empty(len(scatter.tracks.ids))
-    for i, p_real in enumerate(scatter.tracks.p_real):
-        of_tracks[i] = loss.gaussian_loss(appraisal.track_q[i].T, p_real, total)
-    counts = scatter.unseen.ravel() * values.per_cell
-    return of_tracks, loss.poisson_loss(values.cell_q, counts, total)
+) -> AtStake:
+    """Pick out what the losses depend on, since each field passed to compiled code costs time."""
+    p_real, (mean_q, track_q) = scatter.tracks.p_real, appraisal
+    return p_real, track_q, scatter.unseen, values.cell_q, values.per_cell, others_q, mean_q
 
 
 @compiled
-def total_loss(
-    scatter: Scatter, values: ScatterValues, appraisal: Appraisal, others_q: Array
-) -> float:
-    """Return equation 2, for one step, over all the tracks and cells."""
-    of_tracks, of_cells = losses(scatter, values, appraisal, others_q)
+def losses(held: AtStake) -> tuple[Array, Array]:
+    """Return equation 2, for one step, for each track and for each cell."""
+    p_real, track_q, unseen, cell_q, per_cell, others_q, mean_q = held
+    total, of_tracks = others_q + mean_q, np.empty(len(p_real))
+    for i in range(len(p_real)):
+        of_tracks[i] = loss.gaussian_loss(track_q[i].T, p_real[i], total)
+    return of_tracks, loss.poisson_loss(cell_q, unseen.ravel() * per_cell, total)
+
+
+@compiled
+def total_loss(held: AtStake) -> float:
+    """Return the same over all the tracks and cells."""
+    of_tracks, of_cells = losses(held)
     return float(of_tracks.sum() + of_cells.sum())
 
 
@@ -127,6 +151,6 @@ def prospect(
     for i, p_real in enumerate(scatter.tracks.p_real):
         covariances[0] += loss.gaussian_covariance(appraisal.track_q[i].T, p_real)
     covariances[1] = values.per_cell * loss.weighted_squares(values.cell_q, scatter.unseen.ravel())
-    of_tracks, of_cells = losses(scatter, values, appraisal, others_q)
+    of_tracks, of_cells = losses(at_stake(scatter, values, appraisal, others_q))
     lost = np.array((of_tracks.sum(), of_cells.sum()))
     return Prospect(1.0, variance_m2(scatter, values), appraisal.mean_q, covariances, lost)

@@ -158,5 +158,4 @@ def _look(beliefs: Beliefs, winner: int, near: Truth, rng: np.random.Generator) 
 @compiled
 def _see(belief: Scatter, near_m: Array, rng: np.random.Generator) -> Scatter:
     seen_m, noises_m2 = truths.sight_items(near_m, rng)
-    known = tracks.correct(belief.tracks, seen_m, noises_m2, _HALF_CIRCLE_AHEAD, SIGHT_M, 1.0, 0)
-    return Scatter(known, unseen.clear(belief.unseen, _HALF_CIRCLE_AHEAD, SIGHT_M, 1.0))
+    return scatter.correct(belief, seen_m, noises_m2, _HALF_CIRCLE_AHEAD, 1.0, 0)

@@ -2,7 +2,7 @@
 
 from cmath import rect
 from math import inf, sqrt
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,8 @@ from taskgaze.worlds.walk.street import Places, Street
 
 _ODOMETRY_DIGITS = 12  # so that a yaw survives the trip through a ROS quaternion unchanged
 
+_Where = TypeVar("_Where", complex, Places)
+
 
 class Pose(NamedTuple):
     """Where the walker truly is, on the ground and on the pavement."""
@@ -26,7 +28,7 @@ class Pose(NamedTuple):
     along_m: float
     across_m: float
 
-    def to_base(self, places: Places) -> Places:
+    def to_base(self, places: _Where) -> _Where:
         """Return places in the walker's own frame."""
         return (places - self.place) * rect(1, -self.yaw_rad)
 

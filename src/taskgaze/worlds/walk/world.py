@@ -116,9 +116,9 @@ class Walk(ABC):
 
     def true_items(self, label: str) -> list[complex]:
         """Return the litter or the obstacles within sight, in the walker's frame."""
-        walker = self.walker
+        walker, pose = self.walker, self.walker.path[-1]
         lying = walker.litter_left(walker.steps) if label == "litter" else walker.street.obstacles
-        return [place for place in walker.path[-1].to_base(lying).tolist() if abs(place) <= SIGHT_M]
+        return [pose.to_base(each) for each in lying.tolist() if abs(each - pose.place) <= SIGHT_M]
 
     def true_edge(self, ahead_m: float) -> tuple[float, float, float]:
         """Return x, y and direction of the nearer edge, as the pavement routine would."""
@@ -129,7 +129,7 @@ class Walk(ABC):
             pose.along_m + (ahead_m if forwards else -ahead_m),
             HALF_WIDTH_M if on_the_left else -HALF_WIDTH_M,
         )
-        seen = complex(pose.to_base(np.asarray(place)))
+        seen = pose.to_base(place)
         return seen.real, seen.imag, direction_rad + pi * on_the_left - pose.yaw_rad
 
     def measure(self, label: str, *, behind_too: bool = False) -> list[Measurement]:
@@ -137,10 +137,11 @@ class Walk(ABC):
         if label == "pavement":
             return [self._measure_edge()]
         places = [place for place in self.true_items(label) if behind_too or place.real >= 0]
-        return [self._measure_item(place) for place in places]
+        errors = self.context.rng.standard_normal(2 * len(places)).view(complex).tolist()
+        return [self._measure_item(*pair) for pair in zip(places, errors, strict=True)]
 
-    def _measure_item(self, place: complex) -> Measurement:
-        seen = place + _sd_m(abs(place)) * complex(*self.context.rng.standard_normal(2).tolist())
+    def _measure_item(self, place: complex, error: complex) -> Measurement:
+        seen = place + _sd_m(abs(place)) * error
         variance_m2 = _sd_m(abs(seen)) ** 2  # from the measured range: the true one stays hidden
         return Measurement((seen.real, seen.imag), ((variance_m2, 0.0), (0.0, variance_m2)))
 
