@@ -13,7 +13,7 @@ ROS_GROUP := $(if $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),--g
 WORKERS ?= 3
 COMPILED := .tools/compiled.stamp
 
-.PHONY: demo setup test lint check-wheel check-versions bench torch-cpu torch-default
+.PHONY: demo setup test lint check-wheel check-versions check-jazzy-nodes bench torch-cpu torch-default
 
 demo: $(UV) $(COMPILED)
 	@echo "Installing what the demo needs..."
@@ -42,6 +42,9 @@ check-wheel: setup
 # The core's tests on other Pythons, numpys and OpenCVs. ONLY picks oldest, jazzy or newest.
 check-versions: $(UV)
 	scripts/check-versions $(UV) $(ONLY)
+
+check-jazzy-nodes: $(UV)
+	scripts/check-jazzy-nodes $(UV)
 
 # DATA is the folder of public data; ONLY picks scripts, as in ONLY='walk_*'.
 bench: setup

@@ -1,7 +1,7 @@
 """Every arbiter on the walks: the published comparison, and what `lookahead` gains over it."""
 
 import argparse
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from benchmarks.tables import print_table
 from taskgaze.experiments.comparison import Comparison, compare
@@ -17,8 +17,9 @@ OTHERS = {
     "66% blocked": ("world.blocked_share=0.66",),
     "1 item a metre": ("world.items_per_m=1",),
 }
-MAIN = "lookahead", "most-to-gain", "round-robin", "random"
-RIVALS = "floor", "schedule", "uncertainty", "fixed-priority"
+PAIR = "lookahead", "most-to-gain"
+PUBLISHED = "most-to-gain", "round-robin", "random"
+RIVALS = "lookahead", "floor", "schedule", "uncertainty", "fixed-priority"
 
 
 def play(name: str, changes: Sequence[str], arbiters: Sequence[str], episodes: int) -> Comparison:
@@ -26,29 +27,33 @@ def play(name: str, changes: Sequence[str], arbiters: Sequence[str], episodes: i
     return compare(load_scenario(name, changes), ["oracle", *arbiters], episodes, SEED, jobs=0)
 
 
-def main_rows(results: Mapping[str, Comparison]) -> Iterator[list[str]]:
-    """Yield each setting's regrets, the gap that most-to-gain closes, and lookahead's ratio."""
-    for setting, result in results.items():
+def print_published(episodes: int) -> None:
+    """Print the papers' comparison, and the share of round robin's regret that is removed."""
+    rows = []
+    for setting, changes in NOISES.items():
+        result = play("walk-paper", changes, PUBLISHED, episodes)
         oracle, gain, turns = map(result.values, ("oracle", "most-to-gain", "round-robin"))
+        regrets = (f"{result.regret(name):.2f}" for name in PUBLISHED)
+        closed = ratio_of(gain - turns, oracle - turns)
+        rows.append([setting, f"{oracle.mean():.1f}", *regrets, f"{closed:.0%}"])
+    headings = ["Setting", "Oracle's return", *PUBLISHED, "Gap closed"]
+    print_table(f"As published, {episodes:,} episodes each", headings, rows)
+
+
+def print_ratios(name: str, settings: Mapping[str, Sequence[str]], episodes: int) -> None:
+    """Print lookahead's regret beside most-to-gain's."""
+    rows = []
+    for setting, changes in settings.items():
+        result = play(name, changes, PAIR, episodes)
         ratio = result.regret_ratio("lookahead")
-        yield [
-            setting,
-            f"{oracle.mean():.1f}",
-            *(f"{result.regret(name):.2f}" if name in result.summaries else "" for name in MAIN),
-            f"{ratio_of(gain - turns, oracle - turns):.0%}",
-            f"{ratio:.2f}" if ratio else "",
-        ]
-
-
-def print_main(title: str, results: Mapping[str, Comparison]) -> None:
-    """Print the main arbiters' regrets."""
-    headings = ["Setting", "Oracle's return", *MAIN, "Gap closed", "lookahead ÷ most-to-gain"]
-    print_table(title, headings, main_rows(results))
+        regrets = (f"{result.regret(each):.2f}" for each in PAIR)
+        rows.append([setting, *regrets, f"{ratio:.2f}" if ratio else ""])
+    print_table(f"{name}, {episodes:,} episodes each", ["Setting", *PAIR, "Ratio"], rows)
 
 
 def print_rivals(episodes: int) -> None:
     """Print every arbiter's regret at the default noise, against the oracle and the floor."""
-    result = play("walk-paper", (), [*MAIN, *RIVALS], episodes)
+    result = play("walk-paper", (), [*PUBLISHED, *RIVALS], episodes)
     rows = (
         [name, *(f"{result.regret(name, each):.2f}" for each in result.references)]
         for name in result.ranking[1:]
@@ -59,19 +64,23 @@ def print_rivals(episodes: int) -> None:
 def main() -> None:
     """Print the tables that are asked for."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--noises", type=int, default=2000, help="episodes; 0 leaves it out")
-    parser.add_argument("--others", type=int, default=400)
+    parser.add_argument("--published", type=int, default=2000, help="episodes; 0 leaves it out")
+    parser.add_argument("--noises", type=int, default=10_000)
+    parser.add_argument("--others", type=int, default=1000)
+    parser.add_argument("--pixels", type=int, default=700)
     parser.add_argument("--rivals", type=int, default=300)
-    parser.add_argument("--pixels", type=int, default=160)
     episodes = parser.parse_args()
-    for settings, count in ((NOISES, episodes.noises), (OTHERS, episodes.others)):
+    if episodes.published:
+        print_published(episodes.published)
+    for name, settings, count in (
+        ("walk-paper", NOISES, episodes.noises),
+        ("walk-paper", OTHERS, episodes.others),
+        ("walk", {"from pixels": ()}, episodes.pixels),
+    ):
         if count:
-            results = {k: play("walk-paper", each, MAIN, count) for k, each in settings.items()}
-            print_main(f"walk-paper, {count:,} episodes each", results)
+            print_ratios(name, settings, count)
     if episodes.rivals:
         print_rivals(episodes.rivals)
-    if count := episodes.pixels:
-        print_main(f"walk, {count:,} episodes", {"from pixels": play("walk", (), MAIN[:-1], count)})
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+import torch
 
 from taskgaze import GazeController, InputError
 from taskgaze.arbiters.lookahead import ballot
 from taskgaze.arbiters.lookahead.network import Network
 from taskgaze.arbiters.lookahead.walking import load_policy, single_precision
+from taskgaze.experiments.comparison import compare
 from taskgaze.experiments.walk_training import fitted_q
+from taskgaze.experiments.walk_training.critic import Critic
 from taskgaze.experiments.walk_training.rehearsal import rehearse
 from taskgaze.experiments.walk_training.walks import walk_of
 from taskgaze.scenario import load_scenario
@@ -56,3 +59,19 @@ def test_a_little_training_beats_random_looks_and_a_scenario_can_name_it(monkeyp
 def test_only_the_papers_walk_can_be_rehearsed():
     with pytest.raises(InputError, match="for the world walk-paper"):
         walk_of(load_scenario("watch"))
+
+
+def test_the_costs_of_a_walk_add_up_to_its_regret_in_the_world():
+    # With most looks blocked, regret is large enough for few walks to measure.
+    blind = load_scenario("walk-paper", ["world.blocked_share=0.8"])
+    regret = compare(blind, ["oracle", "lookahead"], 100).regret("lookahead")
+    costs = rehearsed(load_policy(), 400, family=walk_of(blind))[2]
+    assert regret.ci95[0] > 0.6 * regret.mean
+    assert costs.sum() / 400 == pytest.approx(regret.mean, abs=1.5 * regret.margin)
+
+
+def test_a_refit_starts_from_the_very_policy_that_it_is_given():
+    features, shipped = rehearsed(load_policy(), 2)[0], load_policy()
+    same = Critic(torch.from_numpy(features), shipped).policy()
+    for each in features:
+        assert same(each) == pytest.approx(shipped(each), abs=1e-4)

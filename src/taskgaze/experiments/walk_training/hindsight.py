@@ -1,8 +1,8 @@
 """What an action loses to the oracle's, found by letting the oracle walk on from each.
 
 Summed over a walk, these losses have the walk's regret as their mean (the performance difference
-lemma of Kakade and Langford 2002), with a small part of its noise. The values' own shortfall will
-not do instead: each object's values take no account of the others, so much of it is never lost.
+lemma of Kakade and Langford 2002). Unlike rewards, they fall at the step that was to blame. The
+values' own shortfall will not do: each object's values ignore the others, so much is never lost.
 """
 
 from math import cos, sin
