@@ -14,5 +14,5 @@ head:  # as quick as an eye, so that every look lands within its step
   max_speed_deg_s: 900
   hold_after_s: 0.4
   height_m: 1.6
-arbiter: lookahead
+arbiter: most-to-gain
 behaviours: [pavement, obstacles, litter]
