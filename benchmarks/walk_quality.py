@@ -65,9 +65,9 @@ def main() -> None:
     """Print the tables that are asked for."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--published", type=int, default=2000, help="episodes; 0 leaves it out")
-    parser.add_argument("--noises", type=int, default=10_000)
-    parser.add_argument("--others", type=int, default=1000)
-    parser.add_argument("--pixels", type=int, default=700)
+    parser.add_argument("--noises", type=int, default=6000)
+    parser.add_argument("--others", type=int, default=500)
+    parser.add_argument("--pixels", type=int, default=500)
     parser.add_argument("--rivals", type=int, default=300)
     episodes = parser.parse_args()
     if episodes.published:
