@@ -13,6 +13,7 @@ from pathlib import Path
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
@@ -130,6 +131,10 @@ class Rig:
 
         self._threads.append(threading.Thread(target=loop))
         self._threads[-1].start()
+
+    def action_client(self, kind, name):
+        # rclpy hands a client to the executor before it is whole, so that thread must make it.
+        return self.result(self._executor.create_task(ActionClient, self.node, kind, name))
 
     def call(self, kind, service, **fields):
         client = self.node.create_client(kind, service)

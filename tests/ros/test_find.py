@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
-from rclpy.action import ActionClient
 from taskgaze_msgs.action import Find
 
 from tests.ros.devices import BallCamera, robot
@@ -19,7 +18,7 @@ def test_goals_are_answered_with_a_direction_or_a_reason(tmp_path):
         rig.write(robot(camera, {"tilt_limits_deg": [0, 0]}, [search]))
         rig.start("gaze_controller", "camera", "head")
         BallCamera(rig, BALL_DEG, delay_s=0.05)
-        client = ActionClient(rig.node, Find, "find")
+        client = rig.action_client(Find, "find")
         assert client.wait_for_server(PATIENCE_S)
 
         def ask(label):

@@ -9,7 +9,6 @@ import pytest
 from action_msgs.msg import GoalStatus
 from nav_msgs.msg import Odometry
 from rcl_interfaces.srv import DescribeParameters, ListParameters, SetParameters
-from rclpy.action import ActionClient
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
 from taskgaze_msgs.action import LookAt
@@ -40,7 +39,7 @@ class Robot:
         self.joints = rig.collect(JointState, "joint_states")
         self.gazes = rig.collect(Gaze, "gaze")
         self.tracks = rig.collect(TrackArray, "tracks")
-        self.look_at = ActionClient(rig.node, LookAt, "look_at")
+        self.look_at = rig.action_client(LookAt, "look_at")
         self._odom = rig.node.create_publisher(Odometry, "odom", 10)
         rig.repeat(self._send_odometry, 0.05)
         self.start("gaze_controller", "camera")
