@@ -65,6 +65,41 @@ def test_an_x_servo_that_counted_past_a_turn_holds_within_it(plug_in):
     assert rig.device.motors[0].goal == rig.device.motors[0].position == 3000
 
 
+@pytest.mark.parametrize(("offset", "counts"), [(500, 4500), (-500, -400)])
+def test_a_homing_offset_never_sends_an_x_servo_round_a_turn(offset, counts, plug_in):
+    rig = plug_in("xl430")
+    rig.device.servos[1].memory[20:24] = offset.to_bytes(4, "little", signed=True)
+    rig.device.motors[0].place(counts)
+    with pytest.raises(HeadError, match=f"rests at {counts}, outside"):
+        rig.opened()
+    assert not rig.device.motors[0].powered
+
+
+def test_an_sts_servo_that_counted_past_a_turn_is_not_sent_round_it(plug_in):
+    rig = plug_in("sts3215")
+    servo = rig.device.servos[1]
+    servo.apply_write = lambda *_: 0  # or the simulator would fold its position
+    servo.memory[56:58] = b"\x64\x80"
+    with pytest.raises(HeadError, match="rests at -100, outside"):
+        rig.opened()
+
+
+def test_a_servo_that_holds_just_past_its_limit_is_taken_over_there(plug_in):
+    rig = plug_in("xl430")
+    rig.device.motors[0].change(powered=True)
+    rig.device.servos[1].memory[116:120] = (-2).to_bytes(4, "little", signed=True)
+    rig.device.motors[0].place(-2)
+    rig.opened()
+    assert rig.device.motors[0].goal == 0
+
+
+def test_a_watchdog_that_tripped_under_another_program_is_cleared(plug_in):
+    rig = plug_in("xl430")
+    rig.device.servos[1].memory[98] = 0xFF
+    rig.opened()
+    rig.go(5, 0)
+
+
 def test_x_positions_are_twos_complement(plug_in):
     rig = plug_in("xl430")
     head = rig.opened()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import radians
 from typing import Any, NamedTuple
 
 from pydantic import Field, model_validator
@@ -16,6 +17,7 @@ from taskgaze.settings import locate
 SUCCESS = 0  # COMM_SUCCESS in both SDKs
 SEARCHED_IDS = range(21)
 SEARCH_TIMEOUT_S = 0.025
+_OVERSHOOT_RAD = radians(1)  # a servo that was driven to its limit may rest just past it
 
 
 class BusSettings(LinkSettings):
@@ -40,7 +42,12 @@ class Register(NamedTuple):
 
 @dataclass(frozen=True)
 class ControlTable:
-    """One family's registers and units. `require` lists a register, a mask, a value and a fix."""
+    """One family's registers and units.
+
+    Attributes:
+        zeroed: What another program may have set, such as a ramp that would lag behind the guard's.
+        require: Each is a register, a mask, the value that it must have, and the fix.
+    """
 
     torque: Register
     goal: Register
@@ -52,7 +59,7 @@ class ControlTable:
     rad_per_count: float
     rad_s_per_speed_unit: float
     max_speed_units: int
-    acceleration_cap: Register | None = None
+    zeroed: Sequence[Register] = ()
     require: Sequence[tuple[Register, int, int, str]] = ()
 
 
@@ -61,6 +68,9 @@ class _Servo(NamedTuple):
     table: ControlTable
     lowest: int
     highest: int
+
+    def nearest(self, counts: int) -> int:
+        return min(max(counts, self.lowest), self.highest)
 
 
 class BusServoHead(LinkedHead):
@@ -94,7 +104,7 @@ class BusServoHead(LinkedHead):
         for servo, angle_rad in zip(self._servos, (pan_rad, tilt_rad), strict=True):
             if servo:
                 counts = round(angle_rad / servo.table.rad_per_count) + servo.table.counts // 2
-                self._set(servo.id, servo.table.goal, min(max(counts, servo.lowest), servo.highest))
+                self._set(servo.id, servo.table.goal, servo.nearest(counts))
 
     def _sdk_call(self, name: str, port: SdkPort) -> Callable[..., tuple[Any, ...]]:
         """Return the SDK's `readTxRx` or `writeTxRx`, bound to the port."""
@@ -108,6 +118,10 @@ class BusServoHead(LinkedHead):
 
     def _decode_position(self, raw: int) -> int:
         raise NotImplementedError
+
+    def _counts_with_torque(self, servo_id: int, limp_counts: int) -> int:
+        """Return what a limp servo's position will read once its torque is on."""
+        return limp_counts
 
     def _inspect(self, servo_id: int) -> _Servo:
         if (table := self._table(model := self._get(servo_id, self.model_number))) is None:
@@ -125,15 +139,17 @@ class BusServoHead(LinkedHead):
         table = servo.table
         units = round(self._top_speed_rad_s / table.rad_s_per_speed_unit)
         self._set(servo.id, table.speed_cap, min(max(units, 1), table.max_speed_units))  # 0: no cap
-        if table.acceleration_cap:
-            self._set(servo.id, table.acceleration_cap, 0)  # it would lag behind the guard's ramp
-        counts = self._counts(servo) % table.counts  # while limp, some count on past one turn
-        if not servo.lowest <= counts <= servo.highest:
+        for register in table.zeroed:
+            self._set(servo.id, register, 0)
+        counts = self._counts(servo)
+        if not self._get(servo.id, table.torque):
+            counts = self._counts_with_torque(servo.id, counts)
+        if abs(counts - servo.nearest(counts)) * table.rad_per_count > _OVERSHOOT_RAD:
             raise HeadError(
                 f"Servo {servo.id} rests at {counts}, outside its own limits of {servo.lowest} to "
                 f"{servo.highest}. Turn it back by hand."
             )
-        self._set(servo.id, table.goal, counts)
+        self._set(servo.id, table.goal, servo.nearest(counts))
         self._set(servo.id, table.torque, 1)
 
     def _angle_rad(self, servo: _Servo) -> float:

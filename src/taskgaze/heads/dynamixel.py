@@ -22,7 +22,7 @@ X_SERIES = ControlTable(
     lowest=Register(52, 4),
     highest=Register(48, 4),
     speed_cap=Register(112, 4),
-    acceleration_cap=Register(108, 4),
+    zeroed=[Register(108, 4), Register(98, 1)],  # acceleration; a tripped watchdog bars all goals
     counts=4096,
     rad_per_count=tau / 4096,
     rad_s_per_speed_unit=0.229 * RPM,
@@ -49,11 +49,13 @@ MX_SERIES = replace(
     counts=4096,
     rad_per_count=tau / 4096,
     rad_s_per_speed_unit=0.114 * RPM,
-    acceleration_cap=Register(73, 1),
+    zeroed=[Register(73, 1)],  # acceleration
 )
 _PROTOCOL_1_MODELS = {12: AX_SERIES, 18: AX_SERIES, 29: MX_SERIES, 310: MX_SERIES, 320: MX_SERIES}
 _PROTOCOL_2_MODELS = {30, 311, 321, *range(1000, 2000)}  # MX with that firmware, then X
 
+_HOMING_OFFSET = Register(20, 4)
+_LARGEST_OFFSET = 1024  # position mode ignores a larger one
 _HARDWARE_ERROR = Register(70, 1)
 _ALERT = 0x80
 _ALERTS = ("voltage", "", "overheating", "encoder", "electrical fault", "overload")
@@ -93,6 +95,14 @@ class DynamixelHead(BusServoHead):
 
     def _decode_position(self, raw: int) -> int:
         return raw - 2**32 if raw >= 2**31 else raw
+
+    def _counts_with_torque(self, servo_id: int, limp_counts: int) -> int:
+        """A limp X servo counts on past a turn. Torque folds that back, then adds the offset."""
+        if self._protocol == 1:
+            return limp_counts
+        offset = self._decode_position(self._get(servo_id, _HOMING_OFFSET))
+        offset *= abs(offset) <= _LARGEST_OFFSET
+        return (limp_counts - offset) % X_SERIES.counts + offset
 
     def _name_faults(self, servo_id: int, status: int) -> str:
         if self._protocol == 1:

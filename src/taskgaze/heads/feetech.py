@@ -45,7 +45,7 @@ class FeetechHead(BusServoHead):
             lowest=Register(9, 2),
             highest=Register(11, 2),
             speed_cap=Register(46, 2),
-            acceleration_cap=Register(41, 1),
+            zeroed=[Register(41, 1)],  # acceleration
             counts=4096,
             rad_per_count=tau / 4096,
             rad_s_per_speed_unit=settings.speed_unit_counts_s * tau / 4096,

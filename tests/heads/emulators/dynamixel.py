@@ -44,11 +44,15 @@ class Servo:
         return bytes(self.memory[address : address + size])
 
     def write(self, address, data):
+        if self.is_x and address == self.goal and self.memory[98] == 0xFF:  # the watchdog tripped
+            self.error = 4
+            return
         self.memory[self.torque] = self.motor.powered
         self.memory[address : address + len(data)] = data
         powered = bool(self.memory[self.torque]) or (address == self.goal and not self.is_x)
         if powered and not self.motor.powered and self.is_x:
-            self.motor.place(self.motor.position % 4096)
+            offset = self.get(20) if abs(self.get(20)) <= 1024 else 0
+            self.motor.place((self.motor.position - offset) % 4096 + offset)
         speed = (self.get(self.cap) or 1000) * self.rpm * 6 * self.motor.counts_per_deg
         self.motor.change(goal=self.get(self.goal), powered=powered, speed=speed)
 
