@@ -97,6 +97,13 @@ def test_compressed_images_give_the_colour(suffix, format_, stored):
     assert_colour(rgb_of(CompressedImage(format=format_, data=data)))
 
 
+def test_a_mosaic_that_image_transport_made_grey_is_given_no_colours():
+    stripes = np.tile(np.uint8([0, 255]), (6, 4))
+    data = array("B", cv2.imencode(".png", stripes)[1].tobytes())
+    rgb = rgb_of(CompressedImage(format="bayer_rggb8; jpeg compressed mono8", data=data))
+    assert (rgb == stripes[..., None]).all()
+
+
 @pytest.mark.parametrize(
     ("image", "cause"),
     [

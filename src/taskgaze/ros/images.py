@@ -87,10 +87,10 @@ def _decompress(message: Any) -> Image:
     bgr = cv2.imdecode(np.frombuffer(message.data, np.uint8), flags)
     if bgr is None:
         raise CameraError(f"A compressed image ('{message.format}') is not a JPEG or a PNG.")
-    # image_transport writes "<the camera's encoding>; jpeg compressed <what it encoded>". It
-    # leaves a Bayer mosaic as it is, and its older versions kept RGB order as if it were BGR.
+    # image_transport writes "<the camera's encoding>; jpeg compressed <what it encoded>". A Bayer
+    # mosaic stays unless it was made grey, and older versions kept RGB order as if it were BGR.
     source, _, stored = message.format.partition(";")
-    if mosaic := re.fullmatch(r"(bayer_\w{4})\d+", source):
+    if (mosaic := re.fullmatch(r"(bayer_\w{4})\d+", source)) and "mono" not in stored:
         return np.asarray(cv2.cvtColor(bgr[..., 0], _LAYOUTS[mosaic[1]][1] or 0), np.uint8)
     is_rgb = "compressed rgb" in stored
     return np.asarray(bgr if is_rgb else cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB), np.uint8)
