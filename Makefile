@@ -64,4 +64,4 @@ $(COMPILED): $(shell grep -rl --include='*.py' taskgaze.jit src) | $(UV)
 
 $(UV):
 	python3 -m venv .tools
-	.tools/bin/pip install --quiet uv==0.14.0
+	.tools/bin/pip install --quiet uv==0.14.1
