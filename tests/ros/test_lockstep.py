@@ -107,10 +107,13 @@ def test_four_nodes_share_a_network_of_their_own_and_end_on_ctrl_c(tmp_path):
 def test_ctrl_c_during_the_nodes_first_imports_prints_no_traceback(tmp_path):
     run = LongRun(tmp_path)
     parent = psutil.Process(run.process.pid)
-    wait_for(lambda: any(each.cmdline()[2:3] == ["taskgaze.ros"] for each in parent.children()))
-    run.children = [child.pid for child in parent.children()]
-    os.killpg(parent.pid, signal.SIGINT)
-    run.end()
+    try:
+        wait_for(lambda: any(each.cmdline()[2:3] == ["taskgaze.ros"] for each in parent.children()))
+        run.children = [child.pid for child in parent.children()]
+        os.killpg(parent.pid, signal.SIGINT)
+        run.end()
+    finally:
+        run.process.kill()
 
 
 def test_with_no_network_of_their_own_the_nodes_bind_only_loopback_and_outlive_no_parent(tmp_path):

@@ -65,13 +65,11 @@ def regrets(q: Array, scales: Array, own_mean: Array, total: Array) -> Array:
         rival = q.T[chosen]
         needed = total[chosen] - total[action] + own_mean[action] - own_mean[chosen]
         for k in range(len(own)):
-            gain = scales[k] * (own[k] - rival[k]) - needed
-            lost[k] = gain if gain > lost[k] else lost[k]  # unlike `max`, several at a time
+            lost[k] = max(lost[k], scales[k] * (own[k] - rival[k]) - needed)
         for other in range(action):
             rival, usual = q.T[other], own_mean[action] - own_mean[other]
             for k in range(len(own)):
-                surprise = abs(scales[k] * (own[k] - rival[k]) - usual)
-                swing[k] = surprise if surprise > swing[k] else swing[k]
+                swing[k] = max(swing[k], abs(scales[k] * (own[k] - rival[k]) - usual))
     return lost + _TIE_BREAK * swing
 
 

@@ -56,10 +56,10 @@ class ObjectStakes:
         appraisal = self.behaviour.appraise(self.belief)
         return scatter.prospect(self.belief, self.behaviour.worth, appraisal, self.others_q)
 
-    @cached_property
+    @property
     def bid_per_s(self) -> float:
         """The loss of all its things together."""
-        return scatter.total_loss(self._at_stake()) / STEP_S
+        return self._step_losses.total / STEP_S
 
     def aims_rad(self, ahead_s: float) -> Array:
         later = self._later(ahead_s)
@@ -93,22 +93,19 @@ class ObjectStakes:
         belief = self.behaviour.later(self.belief, ahead_s)
         return ObjectStakes(self.behaviour, belief, self.others_q)
 
-    def _at_stake(self) -> scatter.AtStake:
-        appraisal = self.behaviour.appraise(self.belief)
-        return scatter.at_stake(self.belief, self.behaviour.worth, appraisal, self.others_q)
-
     @cached_property
-    def _step_losses(self) -> tuple[Array, Array]:
-        return scatter.losses(self._at_stake())
+    def _step_losses(self) -> scatter.Losses:
+        appraisal = self.behaviour.appraise(self.belief)
+        return scatter.losses(self.belief, self.behaviour.worth, appraisal, self.others_q)
 
     @cached_property
     def _loss_per_s(self) -> Array:
-        of_tracks, of_cells = self._step_losses
+        of_tracks, of_cells, _ = self._step_losses
         return np.concatenate([of_tracks, _MEMBERS @ of_cells]) / STEP_S
 
     @cached_property
     def _cell_shares(self) -> Array:
         """Each cell's share of its region's loss, as (regions, cells)."""
-        shares: Array = _MEMBERS * (self._step_losses[1] + 1e-15)
+        shares: Array = _MEMBERS * (self._step_losses.of_cells + 1e-15)
         shares /= shares.sum(axis=1, keepdims=True)
         return shares

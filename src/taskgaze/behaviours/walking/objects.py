@@ -25,7 +25,7 @@ class ObjectSettings(SteeringSettings):
     p_detect: float = Field(0.9, gt=0, le=1, description="That one in view is found.")
 
 
-class GroundObjects(Steering[Scatter]):
+class GroundObjects(Steering[Scatter, Appraisal]):
     """Tracks each object seen and remembers the unseen ground. It measures x and y of centres."""
 
     Settings = ObjectSettings
@@ -37,7 +37,6 @@ class GroundObjects(Steering[Scatter]):
         self.p_detect = settings.p_detect
         self.drop_m = context.head.height_m - self.centre_height_m
         self._sightings = 0
-        self._appraised: tuple[Scatter, Appraisal] | None = None
 
     def fixations_m(self, centres_m: Array) -> Array:
         """Return where on each of (n, 2) objects the eye should land."""
@@ -53,15 +52,8 @@ class GroundObjects(Steering[Scatter]):
         if min(known.means_m[:, 0].tolist(), default=0.0) <= tracks.PASSED_M:
             self.belief = self.foreseen = Scatter(tracks.prune(known), ground)
 
-    def appraise(self, belief: Scatter) -> Appraisal:
-        """Read the Q-function under a belief. The steering and the bid ask about the same one."""
-        if self._appraised is None or self._appraised[0] is not belief:
-            self._appraised = belief, scatter.appraise(belief, self.worth)
-        return self._appraised[1]
-
     def predict(self, belief: Scatter, stride: Stride) -> Scatter:
-        self._appraised = scatter.foresee(belief, stride, self.worth)
-        return self._appraised[0]
+        return scatter.predict(belief, stride)
 
     def correct(self, belief: Scatter, seen: Observation, view: View) -> Scatter:
         found = seen.measurements[self.label]
@@ -88,3 +80,9 @@ class GroundObjects(Steering[Scatter]):
             ground_track(self.label, str(identity), mean_m, covariance_m2, self.drop_m)
             for identity, mean_m, covariance_m2 in zip(*columns, strict=True)
         ]
+
+    def _appraise(self, belief: Scatter) -> Appraisal:
+        return scatter.appraise(belief, self.worth)
+
+    def _predict_and_appraise(self, belief: Scatter, stride: Stride) -> tuple[Scatter, Appraisal]:
+        return scatter.foresee(belief, stride, self.worth)

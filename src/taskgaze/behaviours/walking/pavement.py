@@ -29,7 +29,7 @@ START_SD = (0.3, 0.1)  # it sets off near the middle, facing roughly along
 _TYPICAL_NOISE = np.diag([0.05, 0.05, 0.04]) ** 2
 
 
-class Pavement(Steering[Lane]):
+class Pavement(Steering[Lane, Array]):
     """Keeps its offset and heading on the pavement, and fixates the edge that it is nearing.
 
     It reads `pavement` measurements (x, y and direction of a piece of edge), and otherwise
@@ -41,11 +41,9 @@ class Pavement(Steering[Lane]):
     def __init__(self, settings: SteeringSettings, context: Context) -> None:
         sd = [*START_SD, WalkRules.of(context).bend_per_m]
         super().__init__(settings, context, Lane(np.zeros(3), np.diag(sd) ** 2))
-        self._valued: tuple[Lane, Array] | None = None
 
     def predict(self, belief: Lane, stride: Stride) -> Lane:
-        self._valued = _foresee(belief, stride, self.rules.bend_per_m, self.table)
-        return self._valued[0]
+        return lanes.predict(belief, stride, self.rules.bend_per_m)
 
     def correct(self, belief: Lane, seen: Observation, view: View) -> Lane:
         for edge in seen.measurements[self.label]:
@@ -58,9 +56,7 @@ class Pavement(Steering[Lane]):
         return belief
 
     def values(self, belief: Lane) -> Array:
-        if self._valued is None or self._valued[0] is not belief:
-            self._valued = belief, lane_values(belief, self.table)
-        return self._valued[1]
+        return self.appraise(belief)
 
     def stakes(self, others_q: Array | None) -> "EdgeStakes":
         rest = np.zeros(len(self.actions)) if others_q is None else others_q
@@ -70,6 +66,12 @@ class Pavement(Steering[Lane]):
         place_m, covariance_m2 = _edge_as_gaussian(self.belief)
         drop_m = self.context.head.height_m
         return [ground_track(self.label, "edge", place_m, covariance_m2, drop_m)]
+
+    def _appraise(self, belief: Lane) -> Array:
+        return lane_values(belief, self.table)
+
+    def _predict_and_appraise(self, belief: Lane, stride: Stride) -> tuple[Lane, Array]:
+        return _foresee(belief, stride, self.rules.bend_per_m, self.table)
 
 
 @compiled

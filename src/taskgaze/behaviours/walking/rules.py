@@ -1,11 +1,10 @@
 """The rules of the walk, after Sprague and Ballard (2003). Worlds and behaviours both read them."""
 
-from cmath import rect
 from math import hypot, radians
 
 from pydantic import Field
 
-from taskgaze.beliefs.ground.stride import Stride
+from taskgaze.beliefs.ground.stride import Stride, carry
 from taskgaze.geometry.angles import wrap
 from taskgaze.records import Action, Odometry
 from taskgaze.robot import Context
@@ -49,5 +48,5 @@ class WalkRules(Settings):
 
     def stride_between(self, start: Odometry, end: Odometry) -> Stride:
         """Return the movement that two readings of the odometry imply."""
-        shift_m = complex(end.x_m - start.x_m, end.y_m - start.y_m) * rect(1, -end.yaw_rad)
-        return self.stride(wrap(float(end.yaw_rad - start.yaw_rad)), shift_m.real, shift_m.imag)
+        shift_m = carry(end.x_m - start.x_m, end.y_m - start.y_m, Stride(end.yaw_rad, 0.0, 0.0))
+        return self.stride(wrap(float(end.yaw_rad - start.yaw_rad)), *shift_m)

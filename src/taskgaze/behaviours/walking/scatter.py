@@ -18,12 +18,10 @@ from taskgaze.beliefs.ground.stride import Stride
 from taskgaze.beliefs.ground.tracks import GroundTracks
 from taskgaze.beliefs.quadrature import WEIGHTS, spread_points
 from taskgaze.geometry.footprint import covers
-from taskgaze.jit import also_compiled, compiled
+from taskgaze.jit import compiled
 from taskgaze.routines.ground import SIGHT_M
 
 _IN_SIGHT = 1.0 * (np.linalg.norm(unseen_ground.CELLS_M, axis=1, keepdims=True) < SIGHT_M)
-
-AtStake = tuple[Array, Array, Array, Array, float, Array, Array]
 
 
 class Scatter(NamedTuple):
@@ -46,6 +44,14 @@ class Appraisal(NamedTuple):
 
     mean_q: Array
     track_q: Array  # (tracks, actions, points)
+
+
+class Losses(NamedTuple):
+    """Equation 2, for one step."""
+
+    of_tracks: Array
+    of_cells: Array
+    total: float
 
 
 def scatter_values(table: ValueTable, items_per_m: float) -> ScatterValues:
@@ -102,35 +108,22 @@ def appraise(scatter: Scatter, values: ScatterValues) -> Appraisal:
 
 @compiled
 def foresee(scatter: Scatter, stride: Stride, values: ScatterValues) -> tuple[Scatter, Appraisal]:
-    """Predict and appraise. A call into compiled code costs as much as either."""
+    """Predict and appraise."""
     after = predict(scatter, stride)
     return after, appraise(after, values)
 
 
-@also_compiled
-def at_stake(
+@compiled
+def losses(
     scatter: Scatter, values: ScatterValues, appraisal: Appraisal, others_q: Array
-) -> AtStake:
-    """Pick out what the losses depend on, since each field passed to compiled code costs time."""
-    p_real, (mean_q, track_q) = scatter.tracks.p_real, appraisal
-    return p_real, track_q, scatter.unseen, values.cell_q, values.per_cell, others_q, mean_q
-
-
-@compiled
-def losses(held: AtStake) -> tuple[Array, Array]:
-    """Return equation 2, for one step, for each track and for each cell."""
-    p_real, track_q, unseen, cell_q, per_cell, others_q, mean_q = held
-    total, of_tracks = others_q + mean_q, np.empty(len(p_real))
+) -> Losses:
+    """Return what not knowing the objects costs."""
+    p_real, total = scatter.tracks.p_real, others_q + appraisal.mean_q
+    of_tracks = np.empty(len(p_real))
     for i in range(len(p_real)):
-        of_tracks[i] = loss.gaussian_loss(track_q[i].T, p_real[i], total)
-    return of_tracks, loss.poisson_loss(cell_q, unseen.ravel() * per_cell, total)
-
-
-@compiled
-def total_loss(held: AtStake) -> float:
-    """Return the same over all the tracks and cells."""
-    of_tracks, of_cells = losses(held)
-    return float(of_tracks.sum() + of_cells.sum())
+        of_tracks[i] = loss.gaussian_loss(appraisal.track_q[i].T, p_real[i], total)
+    of_cells = loss.poisson_loss(values.cell_q, scatter.unseen.ravel() * values.per_cell, total)
+    return Losses(of_tracks, of_cells, of_tracks.sum() + of_cells.sum())
 
 
 @compiled
@@ -151,6 +144,6 @@ def prospect(
     for i, p_real in enumerate(scatter.tracks.p_real):
         covariances[0] += loss.gaussian_covariance(appraisal.track_q[i].T, p_real)
     covariances[1] = values.per_cell * loss.weighted_squares(values.cell_q, scatter.unseen.ravel())
-    of_tracks, of_cells = losses(at_stake(scatter, values, appraisal, others_q))
+    of_tracks, of_cells, _ = losses(scatter, values, appraisal, others_q)
     lost = np.array((of_tracks.sum(), of_cells.sum()))
     return Prospect(1.0, variance_m2(scatter, values), appraisal.mean_q, covariances, lost)

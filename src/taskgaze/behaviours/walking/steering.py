@@ -18,6 +18,7 @@ from taskgaze.robot import Context
 from taskgaze.settings import RelativePath
 
 Belief = TypeVar("Belief")
+Appraisal = TypeVar("Appraisal")
 
 _ROUNDING = 1e-9
 
@@ -31,7 +32,7 @@ class SteeringSettings(BehaviourSettings):
     )
 
 
-class Steering(ABC, Generic[Belief]):
+class Steering(ABC, Generic[Belief, Appraisal]):
     """A behaviour that shares the legs. Its belief is an immutable value, in the base's frame."""
 
     Settings: ClassVar[type[SteeringSettings]] = SteeringSettings
@@ -51,6 +52,7 @@ class Steering(ABC, Generic[Belief]):
         self._strides = [rules.stride(turn_rad) for turn_rad in TURNS_RAD]
         self._odometry: Odometry | None = None
         self._meant: Stride | None = None
+        self._appraised: tuple[Belief, Appraisal] | None = None
 
     @abstractmethod
     def predict(self, belief: Belief, stride: Stride) -> Belief:
@@ -63,6 +65,19 @@ class Steering(ABC, Generic[Belief]):
     @abstractmethod
     def values(self, belief: Belief) -> Array:
         """Return each action's expected value."""
+
+    @abstractmethod
+    def _appraise(self, belief: Belief) -> Appraisal: ...
+
+    @abstractmethod
+    def _predict_and_appraise(self, belief: Belief, stride: Stride) -> tuple[Belief, Appraisal]:
+        """Do both in one call into compiled code, since the call costs as much as either."""
+
+    def appraise(self, belief: Belief) -> Appraisal:
+        """Read the Q-function under a belief. The steering and the bid ask about the same one."""
+        if self._appraised is None or self._appraised[0] is not belief:
+            self._appraised = belief, self._appraise(belief)
+        return self._appraised[1]
 
     def update(self, seen: Observation, view: View) -> None:
         if self._odometry is not None:
@@ -79,7 +94,8 @@ class Steering(ABC, Generic[Belief]):
 
     def foresee(self, action: int) -> Array:
         self._meant = self._strides[action]
-        self.foreseen = self.predict(self.belief, self._meant)
+        self._appraised = self._predict_and_appraise(self.belief, self._meant)
+        self.foreseen = self._appraised[0]
         return self.values(self.foreseen)
 
     def later(self, belief: Belief, ahead_s: float) -> Belief:

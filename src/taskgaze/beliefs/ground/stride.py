@@ -3,7 +3,7 @@
 from math import cos, sin
 from typing import NamedTuple
 
-from taskgaze.jit import compiled
+from taskgaze.jit import also_compiled
 
 
 class Stride(NamedTuple):
@@ -16,7 +16,7 @@ class Stride(NamedTuple):
     position_variance_m2: float = 0.0
 
 
-@compiled
+@also_compiled
 def carry(x_m: float, y_m: float, stride: Stride) -> tuple[float, float]:
     """Return where a point on the ground lies from the base after the stride."""
     c, s = cos(stride.turn_rad), sin(stride.turn_rad)

@@ -29,20 +29,15 @@ def all_unseen() -> Array:
 def predict(unseen: Array, stride: Stride) -> Array:
     """Carry the grid through a stride, blurred by a standard error of the turn each way."""
     after = np.zeros(unseen.size)
-    rows, columns = np.empty(unseen.size, np.uint32), np.empty(unseen.size, np.uint32)
-    downs, acrosses = np.empty(unseen.size), np.empty(unseen.size)
     error_rad = sqrt(stride.heading_variance_rad2)
     for turn_rad in (stride.turn_rad - error_rad, stride.turn_rad + error_rad):
         c, s = cos(turn_rad) / CELL_M, sin(turn_rad) / CELL_M
-        # Placing the cells in a loop of its own lets the compiler place several at a time.
         for k in range(len(CELLS_M)):
             x, y = CELLS_M[k, 0] + stride.forward_m, CELLS_M[k, 1] + stride.left_m
-            rows[k], downs[k] = cell_of(c * x - s * y, len(AHEAD_M))
-            columns[k], acrosses[k] = cell_of(s * x + c * y - LEFT_M[0] / CELL_M, len(LEFT_M))
-        for k in range(len(CELLS_M)):
-            i, j = rows[k], columns[k]
+            i, down = cell_of(c * x - s * y, len(AHEAD_M))
+            j, across = cell_of(s * x + c * y - LEFT_M[0] / CELL_M, len(LEFT_M))
             corners = unseen[i, j], unseen[i, j + 1], unseen[i + 1, j], unseen[i + 1, j + 1]
-            after[k] += blend(corners, downs[k], acrosses[k]) / 2
+            after[k] += blend(corners, down, across) / 2
     return after.reshape(unseen.shape)
 
 

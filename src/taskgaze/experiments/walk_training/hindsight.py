@@ -5,7 +5,6 @@ lemma of Kakade and Langford 2002). Unlike rewards, they fall at the step that w
 values' own shortfall will not do: each object's values ignore the others, so much is never lost.
 """
 
-from math import cos, sin
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +14,13 @@ from taskgaze.behaviours.walking.learning import DISCOUNT
 from taskgaze.behaviours.walking.rules import REACH_M, STEP_M, TURNS_RAD
 from taskgaze.behaviours.walking.values import ValueTable, values_at
 from taskgaze.beliefs.ground.lane import walk_on
-from taskgaze.beliefs.ground.stride import Stride
+from taskgaze.beliefs.ground.stride import Stride, carry
 from taskgaze.beliefs.ground.tracks import PASSED_M
 from taskgaze.experiments.walk_training.truth import Truth
 from taskgaze.jit import compiled, inlined
+
+_STEPS = 8  # later ones add more noise than loss
+_TRIES = 4
 
 
 class Oracle(NamedTuple):
@@ -28,8 +30,6 @@ class Oracle(NamedTuple):
     importances: Array
     step_sd: Array  # of the turn, the length and the drift
     overruled_share: float  # as the tables were learned
-    steps: int = 8  # later ones add more noise than loss
-    tries: int = 4
 
 
 @compiled
@@ -40,10 +40,10 @@ def lost_reward(near: Truth, action: int, oracle: Oracle, rng: np.random.Generat
     best, lost = int(q.argmax()), 0.0
     if best == action:
         return 0.0
-    for _ in range(oracle.tries):
-        errors = rng.standard_normal((oracle.steps, 3)) * oracle.step_sd
+    for _ in range(_TRIES):
+        errors = rng.standard_normal((_STEPS, 3)) * oracle.step_sd
         lost += _overrated(near, action, oracle, errors) - _overrated(near, best, oracle, errors)
-    return float(q[best] - q[action] + lost / oracle.tries)
+    return float(q[best] - q[action] + lost / _TRIES)
 
 
 @compiled
@@ -70,10 +70,9 @@ def _overrated(near: Truth, action: int, oracle: Oracle, errors: Array) -> float
 @inlined
 def _pass(places_m: Array, stride: Stride, reach_m: float) -> Array:
     """Move the places, in their own array, and return those neither passed nor reached."""
-    c, s, kept = cos(stride.turn_rad), sin(stride.turn_rad), 0
+    kept = 0
     for k in range(len(places_m)):
-        x_m = c * places_m[k, 0] + s * places_m[k, 1] - stride.forward_m
-        y_m = c * places_m[k, 1] - s * places_m[k, 0] - stride.left_m
+        x_m, y_m = carry(places_m[k, 0], places_m[k, 1], stride)
         places_m[kept, 0], places_m[kept, 1] = x_m, y_m
         kept += x_m > PASSED_M and x_m * x_m + y_m * y_m >= reach_m * reach_m
     return places_m[:kept]

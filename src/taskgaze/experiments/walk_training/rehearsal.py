@@ -16,7 +16,6 @@ from taskgaze.behaviours.walking.loss import weighted_sum
 from taskgaze.behaviours.walking.pavement import START_SD, lane_prospect, lane_values
 from taskgaze.behaviours.walking.rules import HALF_WIDTH_M, STEP_M, TURNS_RAD
 from taskgaze.behaviours.walking.scatter import Scatter, ScatterValues
-from taskgaze.behaviours.walking.values import ValueTable
 from taskgaze.beliefs.ground import lane as lanes
 from taskgaze.beliefs.ground import tracks, unseen
 from taskgaze.beliefs.ground.lane import Lane
@@ -37,17 +36,13 @@ _ALL_UNSEEN = unseen.all_unseen()
 
 
 class Walk(NamedTuple):
-    """The settings of a rehearsal. Importances are those of pavement, obstacles and litter."""
+    """The settings of a rehearsal. The walker has the oracle's noise, importances and tables."""
 
-    heading_noise_rad: float
-    position_noise_m: float
+    oracle: Oracle
     items_per_m: float
     blocked_share: float
-    importances: Array
-    pavement: ValueTable
     obstacles: ScatterValues
     litter: ScatterValues
-    oracle: Oracle
 
 
 class Beliefs(NamedTuple):
@@ -72,12 +67,13 @@ def rehearse(
     truth = Truth(0.0, 0.0, obstacles_m, truths.strewn(walk.items_per_m, _LENGTH_M, rng))
     nothing = Scatter(tracks.no_tracks(0), _ALL_UNSEEN.copy())
     beliefs = Beliefs(Lane(np.zeros(3), _START_COVARIANCE.copy()), nothing, nothing)
-    history, near = ballot.no_history(len(walk.importances)), truths.nearby(truth)
-    q = np.empty((len(walk.importances), len(TURNS_RAD)))
+    importances = walk.oracle.importances
+    history, near = ballot.no_history(len(importances)), truths.nearby(truth)
+    q = np.empty((len(importances), len(TURNS_RAD)))
     for behaviour in range(len(q)):
         q[behaviour] = _values(beliefs, behaviour, walk)
     for step in range(STEPS):
-        action = int(weighted_sum(q, walk.importances).argmax())
+        action = int(weighted_sum(q, importances).argmax())
         turn_rad = TURNS_RAD[action]
         costs[step] = lost_reward(near, action, walk.oracle, rng)
         truth = truths.step(truth, _strayed(turn_rad, walk, rng))
@@ -99,15 +95,14 @@ def rehearse(
 
 @compiled
 def _strayed(turn_rad: float, walk: Walk, rng: np.random.Generator) -> Stride:
-    turned_rad = rng.normal(turn_rad, walk.heading_noise_rad)
-    forward_m = rng.normal(STEP_M, walk.position_noise_m)
-    return Stride(turned_rad, forward_m, rng.normal(0.0, walk.position_noise_m), 0.0, 0.0)
+    errors = rng.standard_normal(3) * walk.oracle.step_sd
+    return Stride(turn_rad + errors[0], STEP_M + errors[1], errors[2], 0.0, 0.0)
 
 
 @compiled
 def _values(beliefs: Beliefs, behaviour: int, walk: Walk) -> Array:
     if behaviour == 0:
-        return lane_values(beliefs.lane, walk.pavement)
+        return lane_values(beliefs.lane, walk.oracle.tables[0])
     if behaviour == 1:
         return scatter.appraise(beliefs.obstacles, walk.obstacles).mean_q
     return scatter.appraise(beliefs.litter, walk.litter).mean_q
@@ -115,7 +110,7 @@ def _values(beliefs: Beliefs, behaviour: int, walk: Walk) -> Array:
 
 @compiled
 def _predict(beliefs: Beliefs, turn_rad: float, walk: Walk) -> Beliefs:
-    stride = Stride(turn_rad, STEP_M, 0.0, walk.heading_noise_rad**2, walk.position_noise_m**2)
+    stride = Stride(turn_rad, STEP_M, 0.0, walk.oracle.step_sd[0] ** 2, walk.oracle.step_sd[1] ** 2)
     obstacles = scatter.predict(beliefs.obstacles, stride)
     litter = scatter.predict(beliefs.litter, stride)
     return Beliefs(lanes.predict(beliefs.lane, stride, 0.0), obstacles, litter)
@@ -125,12 +120,12 @@ def _predict(beliefs: Beliefs, turn_rad: float, walk: Walk) -> Beliefs:
 def _prospects(beliefs: Beliefs, walk: Walk) -> tuple[Prospect, Prospect, Prospect]:
     obstacles = scatter.appraise(beliefs.obstacles, walk.obstacles)
     litter = scatter.appraise(beliefs.litter, walk.litter)
-    own_q = lane_values(beliefs.lane, walk.pavement), obstacles.mean_q, litter.mean_q
-    weights = walk.importances
+    pavement, weights = walk.oracle.tables[0], walk.oracle.importances
+    own_q = lane_values(beliefs.lane, pavement), obstacles.mean_q, litter.mean_q
     total = weights[0] * own_q[0] + weights[1] * own_q[1] + weights[2] * own_q[2]
     rest = [total / (weights[i] or 1.0) - own_q[i] for i in range(3)]
     return (
-        _weighted(lane_prospect(beliefs.lane, walk.pavement, rest[0]), weights[0]),
+        _weighted(lane_prospect(beliefs.lane, pavement, rest[0]), weights[0]),
         _weighted(
             scatter.prospect(beliefs.obstacles, walk.obstacles, obstacles, rest[1]), weights[1]
         ),

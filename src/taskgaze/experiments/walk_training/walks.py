@@ -63,4 +63,4 @@ def _walk(
     overruled = overruled_share(WalkRules(heading_noise_rad=noise[0]))
     tables = pavement, obstacles.table, litter.table
     oracle = Oracle(tables, relative, np.array([*noise, noise[1]]), overruled)
-    return Walk(*noise, items_per_m, blocked_share, relative, pavement, obstacles, litter, oracle)
+    return Walk(oracle, items_per_m, blocked_share, obstacles, litter)

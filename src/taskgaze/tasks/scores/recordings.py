@@ -36,8 +36,9 @@ def read_recordings(files: Sequence[Path]) -> tuple[list[str], list[Recording]]:
     numbers, recordings = {name: number for number, name in enumerate(names)}, []
     for file in files:
         table = tables.pop() if tables else read_table(file, ["time_s", "step"])
-        spellings = {label: _as_known(label, names) for label in set(table.text("step"))}
-        labels = [spellings[label] for label in table.text("step")]
+        typed = table.text("step")
+        spellings = {label: _as_known(label, names) for label in set(typed)}
+        labels = [spellings[label] for label in typed]
         for row, label in enumerate(labels):
             if label not in numbers:
                 raise InputError(
@@ -70,8 +71,9 @@ def _as_known(name: str, names: Sequence[str]) -> str:
 
 
 def _scores(table: Table, names: Sequence[str]) -> Array:
-    columns = {_as_known(name, names): column for name, column in _score_columns(table).items()}
-    if len(columns) < len(_score_columns(table)):
+    typed = _score_columns(table)
+    columns = {_as_known(name, names): column for name, column in typed.items()}
+    if len(columns) < len(typed):
         raise InputError(f"{table.at_header}two columns score the same step; keep one.")
     if missing := [name for name in names if name not in columns]:
         raise InputError(f"{table.at_header}no column is called {_PREFIX}{missing[0]}; add it.")
