@@ -12,6 +12,8 @@ ROS_GROUP := $(if $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),--g
 # Many tests wait on devices and nodes, so two cores keep three workers busy.
 WORKERS ?= 3
 COMPILED := .tools/compiled.stamp
+# PyBullet is built from source, much sooner without debugging symbols.
+export CPPFLAGS += -g0
 
 .PHONY: demo setup test lint check-wheel check-versions check-jazzy-nodes bench torch-cpu torch-default
 

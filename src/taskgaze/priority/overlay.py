@@ -6,7 +6,6 @@ from typing import cast
 
 import cv2
 import numpy as np
-import PIL.Image
 
 from taskgaze.arrays import Image
 from taskgaze.priority.grids import Map, resize
@@ -39,4 +38,4 @@ def draw_scanpath(rgb: Image, fixations: Sequence[Fixation]) -> Image:
 
 def write_png(file: Path, rgb: Image) -> None:
     """Save a picture, for speed rather than size."""
-    PIL.Image.fromarray(rgb).save(file, "PNG", compress_level=1)
+    file.write_bytes(cv2.imencode(".png", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR))[1].tobytes())

@@ -11,6 +11,7 @@ from taskgaze.priority.grids import Map, grid_of, resize, to_pixels
 
 FOCUS_SHARE = 1 / 7  # the radius of the focus of attention, over the root of the image's area
 _FLANK_SHARE = 0.05
+_OUTERMOST = 2.0  # radii; further out, under a millionth is inhibited
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,10 @@ class InhibitionOfReturn:
         """Return the share of their priority, from 0 to 1, that (…, d) places keep."""
         deepest = np.zeros(places.shape[:-1])
         for place, since_s in self._marks:
-            radii_squared = ((places - place) ** 2).sum(axis=-1) / self._radius**2
-            disc = np.exp(-(np.minimum(radii_squared, 6) ** 2))
-            deepest = np.maximum(deepest, self._depth(time_s - since_s) * disc)
+            radii_squared = _squared_distances(places, place) / self._radius**2
+            near = radii_squared < _OUTERMOST**2
+            disc = np.exp(-(radii_squared[near] ** 2))
+            deepest[near] = np.maximum(deepest[near], self._depth(time_s - since_s) * disc)
         return 1 - deepest
 
     def _depth(self, age_s: float) -> float:
@@ -98,9 +100,14 @@ def scanpath(
     for _ in range(count):
         inhibition.mark(place, time_s)
         # Koch and Ullman's rule of proximity: of two places that are alike, the nearer wins.
-        nearness = 0.98 + 0.02 * np.exp(-((cells - place) ** 2).sum(axis=-1) / (4 * radius) ** 2)
+        nearness = 0.98 + 0.02 * np.exp(-_squared_distances(cells, place) / (4 * radius) ** 2)
         winner, duration_s = network.fire(drive * inhibition.gain(cells, time_s) * nearness)
         x_px, y_px = np.clip(to_pixels(place, grid, shape), 0, (shape[1] - 1, shape[0] - 1))
         fixations.append(Fixation(float(x_px), float(y_px), duration_s))
         place, time_s = cells.reshape(-1, 2)[winner], time_s + duration_s
     return fixations
+
+
+def _squared_distances(places: Array, place: Array) -> Array:
+    # numpy is several times slower along a last axis of two or three.
+    return np.asarray(sum((places[..., axis] - at) ** 2 for axis, at in enumerate(place)))

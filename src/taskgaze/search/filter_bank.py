@@ -9,6 +9,7 @@ from numpy.polynomial.hermite_e import hermeval
 
 from taskgaze.arrays import Image
 from taskgaze.priority.grids import Map, blur, resize
+from taskgaze.threads import one_blas_thread
 
 SCALES, CHANNELS = 3, 3
 _ORDERS = [(across, total - across) for total in range(4) for across in range(total + 1)]
@@ -23,6 +24,7 @@ def coarsest_sd(template: Image) -> float:
     return float(np.clip(min(template.shape[:2]) / 2 / _TEMPLATE_SDS, 2.0, 10.0))
 
 
+@one_blas_thread()
 def responses(rgb: Image, sd_cells: float) -> Map:
     """Return (features, rows, columns) at half the image's size, the coarsest scale first."""
     half = resize(rgb, ((rgb.shape[0] + 1) // 2, (rgb.shape[1] + 1) // 2))
@@ -43,12 +45,14 @@ def icon(template: Image) -> Map:
     return found[:, found.shape[1] // 2, found.shape[2] // 2]
 
 
+@one_blas_thread()
 def similarity(found: Map, sought: Map) -> Map:
     """Return the cosine, from −1 to 1, between each place's responses and an icon."""
     lengths = np.sqrt(np.einsum("frc,frc->rc", found, found)) * np.linalg.norm(sought)
     return cast(Map, np.tensordot(sought, found, axes=1) / (lengths + np.float32(1e-5)))
 
 
+@one_blas_thread()
 def pooled_energies(rgb: Image) -> Map:
     """Return features that tolerate shifts: each response's size, near a place and around it."""
     sizes = np.abs(responses(rgb, 3.2))

@@ -10,7 +10,11 @@ from taskgaze.arrays import Array, Image
 from taskgaze.priority.grids import Map
 from taskgaze.priority.selection import WinnerTakeAll
 from taskgaze.search.protocols import Look, Mask, Scene, Trail, Verdict
-from taskgaze.search.retina import unblurred
+
+
+def unblurred(trail: Trail) -> Image:
+    """Return the image itself."""
+    return trail.scene.rgb
 
 
 @dataclass(frozen=True, kw_only=True)

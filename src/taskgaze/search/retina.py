@@ -12,16 +12,12 @@ import numpy as np
 
 from taskgaze.arrays import Array, Image
 from taskgaze.jit import compiled
+from taskgaze.search.loop import unblurred
 from taskgaze.search.protocols import Scene, Trail
 
 HALF_RESOLUTION_DEG = 2.5  # a
 FOVEA_DEG = 4.0  # the radius of the sharp disc of the two-resolution form
 _LEVELS, _PERIPHERAL_LEVEL = 6, 2
-
-
-def unblurred(trail: Trail) -> Image:
-    """Return the image itself."""
-    return trail.scene.rgb
 
 
 def retina_transform(trail: Trail) -> Image:

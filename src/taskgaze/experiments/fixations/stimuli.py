@@ -11,6 +11,7 @@ from taskgaze.arrays import Array
 from taskgaze.priority.grids import Shape, cell_centres
 from taskgaze.priority.loading import make_target
 from taskgaze.priority.protocols import Target
+from taskgaze.threads import one_blas_thread
 
 FOLDS = 5
 
@@ -77,6 +78,7 @@ class Stimulus:
         """Likewise, of everyone together."""
         return np.concatenate([np.empty((0, 2)), *self.places_by_observer])
 
+    @one_blas_thread()
     def fixation_map(self, places: Array, grid: Shape, sd_deg: float = 1.0) -> Array:
         """Return the density on `grid` of some places, each blurred by a Gaussian."""
         across, down = (

@@ -36,7 +36,9 @@ def _eye(sensed: Frame | Observation, gaze: Gaze, lens: Lens, colour: str) -> PI
     size_px = np.array([_SIDE_PX, _EYE_HEIGHT_PX])
     if isinstance(sensed, Frame):
         image = PIL.Image.fromarray(sensed.rgb)
-        panel = ImageOps.pad(image, (_SIDE_PX, _EYE_HEIGHT_PX), color=_BACKGROUND)
+        panel = ImageOps.pad(
+            image, (_SIDE_PX, _EYE_HEIGHT_PX), PIL.Image.Resampling.BILINEAR, _BACKGROUND
+        )
         view = View(lens, sensed.pan_rad, sensed.tilt_rad)
         offset_px = view.pixels_of_aims(np.array([gaze.pan_rad, gaze.tilt_rad])) - lens.centre_px
         fixation_px = size_px / 2 + offset_px * min(size_px / image.size)

@@ -10,6 +10,7 @@ from taskgaze.priority.fitted import FittedSettings, load_fitted
 from taskgaze.priority.grids import Map, blur, gaussian_matrix
 from taskgaze.priority.protocols import Target
 from taskgaze.priority.pyramids import finest_level
+from taskgaze.threads import one_blas_thread
 
 PATCH_CELLS = 7
 _BINS = 128
@@ -27,6 +28,7 @@ class Aim:
     def __init__(self, settings: FittedSettings, target: Target) -> None:
         self._unmixing = load_fitted(settings.weights, "aim")["unmixing"]
 
+    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         planes = finest_level(rgb)
         information = np.zeros(planes[0].size, np.float32)

@@ -15,6 +15,7 @@ from taskgaze.priority.grids import Map, Shape, blur, grid_of
 from taskgaze.priority.protocols import Target
 from taskgaze.priority.pyramids import finest_level, pyramid, rescale
 from taskgaze.settings import Settings
+from taskgaze.threads import one_blas_thread
 
 ACTIVATION_REACH, CONCENTRATION_REACH = 0.15, 0.06  # as shares of the map's longer side
 
@@ -25,6 +26,7 @@ class GraphBased:
     def __init__(self, settings: Settings, target: Target) -> None:
         pass
 
+    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         planes, grid = finest_level(rgb), grid_of(rgb.shape, 32 * 24)
         levels = pyramid(intensity(planes))

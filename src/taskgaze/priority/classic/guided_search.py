@@ -15,6 +15,7 @@ from taskgaze.priority.grids import Map, blur, resize
 from taskgaze.priority.protocols import Target
 from taskgaze.priority.pyramids import centre_surround, finest_level, pyramid
 from taskgaze.settings import Settings
+from taskgaze.threads import one_blas_thread
 
 CHANNELS = (
     *("bright", "red", "green", "blue", "yellow"),
@@ -38,6 +39,7 @@ class GuidedSearch:
             )
         self._named = np.array([[channel in words] for channel in CHANNELS], np.float32)
 
+    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         planes = finest_level(rgb)
         maps = _feature_maps(planes)

@@ -21,6 +21,7 @@ from taskgaze.priority.pyramids import (
     rescale,
 )
 from taskgaze.settings import Settings
+from taskgaze.threads import one_blas_thread
 
 _FAINTEST_CONTRAST = 0.002
 _FAINTEST_CHANGE = 0.05
@@ -58,9 +59,11 @@ class IttiKoch:
         self._change_weight = settings.change_weight
         self._last_light: Map | None = None
 
+    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         return conspicuity(early_features(finest_level(rgb))).mean(axis=0)
 
+    @one_blas_thread()
     def next_evidence(self, rgb: Image, last_to_now: Array | None) -> Map:
         features = early_features(finest_level(rgb))
         last_light, self._last_light = self._last_light, features[FINEST][0]

@@ -15,6 +15,7 @@ from taskgaze.priority.grids import Map, blur, cell_centres, resize
 from taskgaze.priority.protocols import Target
 from taskgaze.priority.pyramids import finest_level, rescale
 from taskgaze.priority.steerable import band_amplitudes
+from taskgaze.threads import one_blas_thread
 
 OBJECTS = ("human face", "person", "car")
 
@@ -37,6 +38,7 @@ class Judd:
         fitted = load_fitted(settings.weights, "judd-objects" if settings.objects else "judd")
         self._weights = fitted["weights"]
 
+    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         score = np.tensordot(self._weights, features(rgb, self._objects), axes=1)
         return cast(Map, score - score.min())

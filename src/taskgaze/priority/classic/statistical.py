@@ -11,6 +11,7 @@ from taskgaze.priority.protocols import Target
 from taskgaze.priority.pyramids import finest_level
 from taskgaze.priority.steerable import band_amplitudes
 from taskgaze.settings import Settings
+from taskgaze.threads import one_blas_thread
 
 EXPONENT = 0.025  # as Ehinger, Hidalgo-Sotelo, Torralba and Oliva (2009) set it
 
@@ -23,6 +24,7 @@ class Statistical:
     def __init__(self, settings: Settings, target: Target) -> None:
         pass
 
+    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         return rarity(finest_level(rgb))
 

@@ -9,6 +9,7 @@ from taskgaze.priority.fitted import FittedSettings, load_fitted
 from taskgaze.priority.grids import Map, blur
 from taskgaze.priority.protocols import Target
 from taskgaze.priority.pyramids import finest_level
+from taskgaze.threads import one_blas_thread
 
 _SDS_CELLS = tuple(sigma_px / 4 / sqrt(2) for sigma_px in (4, 8, 16, 32))
 
@@ -26,6 +27,7 @@ class Sun:
         fitted = load_fitted(settings.weights, "sun")
         self._scales, self._shapes = (fitted[key][:, None, None] for key in ("scales", "shapes"))
 
+    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         sizes = np.maximum(np.abs(responses(rgb)) - 1e-5, 0)  # less is rounding error
         return blur(((sizes / self._scales) ** self._shapes).sum(axis=0, dtype=np.float32), 3.0)

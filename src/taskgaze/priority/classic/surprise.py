@@ -12,6 +12,7 @@ from taskgaze.priority.grids import Map, blur
 from taskgaze.priority.protocols import Target
 from taskgaze.priority.pyramids import centre_surround, finest_level
 from taskgaze.settings import Settings
+from taskgaze.threads import one_blas_thread
 
 FORGETTING = 0.7
 TIME_SCALES = 5
@@ -32,9 +33,11 @@ class Surprise:
         self._last_planes: Map | None = None
         self._lags: list[Map] = []  # each belief's mean, over the last frame's rate
 
+    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         return _spatial(_rates(finest_level(rgb))).sum(axis=0)
 
+    @one_blas_thread()
     def next_evidence(self, rgb: Image, last_to_now: Array | None) -> Map:
         planes = finest_level(rgb)
         rates = data = _rates(planes)

@@ -15,6 +15,7 @@ from taskgaze.tasks.scores.habits import Habits
 from taskgaze.tasks.scores.recordings import Recording
 from taskgaze.tasks.scores.softmax import count_stretches, fit_softmax, stride_for
 from taskgaze.tasks.scores.tracker import StepTracker
+from taskgaze.threads import one_blas_thread
 
 _FOLDS = 4
 _STRAYS = 0.02, 0.1, 0.5
@@ -29,6 +30,7 @@ class _Fold:
     held_out: Sequence[tuple[Recording, Array]]
 
 
+@one_blas_thread()
 def fit_tracker(
     names: Sequence[str], recordings: Sequence[Recording], task: Task | None = None
 ) -> StepTracker:
