@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from inspect import getdoc
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from pydantic.fields import FieldInfo
@@ -27,7 +28,8 @@ from taskgaze.worlds import WORLDS
 PAGE = Path(__file__).parents[1] / "docs/reference.md"
 _INTRODUCTION = """# Reference
 
-The settings, and every part that can be named. `--set KEY=VALUE` changes one for a single command.
+The settings, every part that can be named, and the [limits](#limits) on input.
+`--set KEY=VALUE` changes a setting for a single command.
 The nodes' topics and parameters are in [ROS 2](ros.md).
 `scripts/write_reference.py` writes this page.
 """
@@ -49,6 +51,20 @@ _PARTS = {
     "Priority maps": MAPS,
     "Searchers": SEARCHERS,
 }
+_LIMITS = {
+    "Bytes in a YAML file": "taskgaze.settings:MAX_YAML_BYTES",
+    "Levels of nesting in it": "taskgaze.settings:MAX_YAML_DEPTH",
+    "Values in it, once aliases are expanded": "taskgaze.settings:MAX_YAML_VALUES",
+    "Behaviours of one robot": "taskgaze.scenario:MAX_BEHAVIOURS",
+    "Steps of a task": "taskgaze.tasks.graph:MAX_STEPS",
+    "States of a task": "taskgaze.tasks.graph:MAX_STATES",
+    "Combinations of settings and arbiters in a sweep": "taskgaze.experiments.sweep.plan:MAX_CELLS",
+    "Episodes in a sweep or a comparison": "taskgaze.experiments.comparison:MAX_EPISODES",
+    "Pixels in an image file": "taskgaze.priority.images:MAX_PIXELS",
+    "Characters in a line of a CSV file": "taskgaze.tables:MAX_LINE_CHARACTERS",
+    "Rows in a CSV file of walks": "taskgaze.experiments.rewards.walks_csv:MAX_ROWS",
+    "Bytes in an npz model, unpacked": "taskgaze.npz:MAX_MODEL_BYTES",
+}
 _BOUNDS = {"gt": ">", "ge": "≥", "lt": "<", "le": "≤"}
 
 
@@ -59,6 +75,9 @@ def page() -> str:
         lines += [f"### {title}\n", *_items(settings.model_fields, ""), ""]
     for title, registry in _PARTS.items():
         lines += [f"## {title}\n", *_parts(registry), ""]
+    lines += ["## Limits\n", "Input past one of these is refused, with a message.\n"]
+    lines += ["| What | At most |", "|---|---|"]
+    lines += [*(f"| {what} | {resolve_name(name):,} |" for what, name in _LIMITS.items()), ""]
     return "\n".join(lines)
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from taskgaze import InputError
 from taskgaze.scenario import load_scenario
-from taskgaze.settings import override
+from taskgaze.settings import override, parse_yaml
 
 ROBOT = """\
 # Tête à tête
@@ -55,6 +55,17 @@ def test_aliases_cannot_expand_without_bound(tmp_path):
     levels = [f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]" for n in range(12)]
     with pytest.raises(InputError, match="more than the limit"):
         load(tmp_path, "\n".join(["a0: &a0 [x]", *levels]))
+
+
+def test_merges_cannot_expand_without_bound(tmp_path):
+    levels = [f"a{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}]}}" for n in range(40)]
+    with pytest.raises(InputError, match="more than the limit"):
+        load(tmp_path, "\n".join(["a0: &a0 {x: 1}", *levels]))
+
+
+def test_a_merge_shares_settings():
+    tree = parse_yaml("a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}", "file")
+    assert tree["b"] == {"x": 1, "y": 3}
 
 
 def test_another_encoding_is_named_as_the_cause(tmp_path):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -53,6 +55,11 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(saved, text):
 def test_a_mistake_is_named_with_its_line(saved, text, message):
     with pytest.raises(InputError, match=message):
         read_table(saved(text), ["time_s", "step"]).numbers("time_s")
+
+
+def test_a_line_with_no_end_is_refused():
+    with pytest.raises(InputError, match="a line of over 100,000 characters"):
+        read_table(Path("/dev/zero"), ["time_s"])
 
 
 def test_another_encoding_is_named(saved):

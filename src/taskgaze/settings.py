@@ -1,6 +1,7 @@
 """Reading YAML into checked settings, with errors that name the file, the field and the fix."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -16,6 +17,7 @@ from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import CollectionNode, MappingNode, Node
 
 from taskgaze.errors import InputError, suggest
 
@@ -74,16 +76,22 @@ def parse_yaml(content: bytes | str, source: str) -> Any:
     parser = YAML(typ="safe", pure=True)
     parser.max_depth = MAX_YAML_DEPTH
     try:
-        tree = parser.load(content)
+        root = parser.compose(content)
+        if _expands_within_limit(root):  # merging with `<<` would copy without bound
+            return root and _with_plain_spaces(parser.constructor.construct_document(root))
     except (YAMLError, ValueError, TypeError) as error:
         raise InputError(f"{source}: {_yaml_problem(error, content)}") from None
-    pending, count = [tree], 0
-    while pending:
-        if (count := count + 1) > MAX_YAML_VALUES:
-            raise InputError(f"{source}: holds more than the limit of {MAX_YAML_VALUES} values.")
-        if isinstance(node := pending.pop(), dict | list):
-            pending.extend(node.values() if isinstance(node, dict) else node)
-    return _with_plain_spaces(tree)
+    raise InputError(f"{source}: holds more than the limit of {MAX_YAML_VALUES} values.")
+
+
+def _expands_within_limit(root: Node | None) -> bool:
+    pending, count = [root], 1
+    while pending and count <= MAX_YAML_VALUES:
+        if isinstance(node := pending.pop(), CollectionNode):
+            children = chain(*node.value) if isinstance(node, MappingNode) else node.value
+            pending.extend(children)
+            count += len(node.value)
+    return count <= MAX_YAML_VALUES
 
 
 def _with_plain_spaces(node: Any) -> Any:

@@ -16,6 +16,7 @@ from taskgaze.errors import InputError
 
 SEPARATORS = ",;\t|"
 MAX_TITLE_LINES = 20
+MAX_LINE_CHARACTERS = 100_000
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
@@ -74,7 +75,7 @@ def read_in_parts(file: Path, required: Sequence[str], rows_each: int | None) ->
     """Read a file a part at a time, so that memory does not grow with its length."""
     try:
         with file.open(encoding="utf-8-sig", newline="") as stream:
-            yield from _parts(file, stream, required, rows_each)
+            yield from _parts(file, _lines(file, stream), required, rows_each)
     except UnicodeDecodeError:
         raise InputError(f"{file}: is not UTF-8 text; save it as 'CSV UTF-8'.") from None
     except csv.Error as error:
@@ -83,8 +84,15 @@ def read_in_parts(file: Path, required: Sequence[str], rows_each: int | None) ->
         raise InputError(f"{file}: {error.strerror}.") from error
 
 
+def _lines(file: Path, stream: TextIO) -> Iterator[str]:
+    while line := stream.readline(MAX_LINE_CHARACTERS + 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(f"{file}: has a line of over {MAX_LINE_CHARACTERS:,} characters.")
+        yield line
+
+
 def _parts(
-    file: Path, stream: TextIO, required: Sequence[str], rows_each: int | None
+    file: Path, stream: Iterator[str], required: Sequence[str], rows_each: int | None
 ) -> Iterator[Table]:
     top = list(islice(stream, MAX_TITLE_LINES + 1))
     header_line, separator, columns = _find_header(file, top, required)

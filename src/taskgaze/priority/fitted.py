@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +10,12 @@ from pydantic import Field
 
 from taskgaze.errors import InputError
 from taskgaze.files import atomic
+from taskgaze.npz import open_npz
 from taskgaze.settings import RelativePath, Settings
 
 Arrays = Mapping[str, NDArray[Any]]
 
 FORMAT_VERSION = 1
-MAX_BYTES = 64 * 2**20
 SHIPPED = Path(__file__).parent / "weights"
 
 
@@ -38,17 +37,9 @@ def save_fitted(file: Path, model: str, arrays: Arrays) -> None:
 def load_fitted(file: Path | None, model: str) -> Arrays:
     """Read the numbers that `save_fitted` wrote for this model; by default, those that ship."""
     file = file or SHIPPED / f"{model}.npz"
-    try:
-        with ZipFile(file) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-                raise ValueError("too large")
-        with np.load(file, allow_pickle=False) as stored:
-            arrays = dict(stored)
+    with open_npz(file, "not a file that `taskgaze train` wrote.") as stored:
+        arrays = dict(stored)
         found, version = str(arrays.pop("model")), int(arrays.pop("format_version"))
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}.") from error
-    except (BadZipFile, KeyError, ValueError) as error:
-        raise InputError(f"{file}: not a file that `taskgaze train` wrote.") from error
     if version != FORMAT_VERSION:
         raise InputError(f"{file}: written by another version of taskgaze; train it again.")
     if found != model:

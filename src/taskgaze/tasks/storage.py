@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 
-from taskgaze.errors import InputError, TaskgazeError
+from taskgaze.errors import InputError
 from taskgaze.files import atomic
+from taskgaze.npz import open_npz
 
 _VERSION = 1
 
@@ -34,16 +34,9 @@ def require_replaceable(file: Path, kind: str) -> None:
 @contextmanager
 def stored_arrays(file: Path, kind: str) -> Iterator[Mapping[str, Any]]:
     """Yield a model's arrays. One that the block finds missing means a wrong file."""
-    try:
-        with np.load(file) as arrays:
-            if arrays["kind"] != kind:
-                raise KeyError(kind)
-            if arrays["version"] != _VERSION:
-                raise InputError(f"{file}: from another version of taskgaze; fit it again.")
-            yield arrays
-    except TaskgazeError:
-        raise
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}.") from error
-    except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
-        raise InputError(f"{file}: not a {kind}, or a damaged one; fit it again.") from None
+    with open_npz(file, f"not a {kind}, or a damaged one; fit it again.") as arrays:
+        if arrays["kind"] != kind:
+            raise KeyError(kind)
+        if arrays["version"] != _VERSION:
+            raise InputError(f"{file}: from another version of taskgaze; fit it again.")
+        yield arrays

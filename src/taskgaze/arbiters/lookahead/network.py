@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
 from taskgaze.arrays import Array
 from taskgaze.errors import InputError
 from taskgaze.files import atomic
+from taskgaze.npz import open_npz
 
 FORMAT_VERSION = 1
-MAX_FILE_BYTES = 4 * 2**20
 
 
 @dataclass(frozen=True)
@@ -40,23 +39,14 @@ class Network:
     @classmethod
     def load(cls, file: Path, inputs: int, outputs: int) -> "Network":
         """Read a file, and check that it has that many inputs and outputs."""
-        try:
-            with np.load(file) as stored:
-                if sum(entry.file_size for entry in stored.zip.infolist()) > MAX_FILE_BYTES:
-                    raise ValueError("too large")
-                layers = [
-                    (stored[f"weights_{i}"].astype(float), stored[f"biases_{i}"].astype(float))
-                    for i in range(len(stored.files) // 2)
-                ]
-                result = cls(layers)(np.ones(inputs))
-                if stored["version"] != FORMAT_VERSION or result.shape != (outputs,):
-                    raise ValueError("another version")
-                if not np.isfinite(result).all():
-                    raise ValueError("not finite")
-        except OSError as error:
-            raise InputError(f"{file}: {error.strerror or error}.") from error
-        except (ValueError, LookupError, TypeError, EOFError, BadZipFile) as error:
-            raise InputError(
-                f"{file}: not a policy for this version of taskgaze; make one with taskgaze train."
-            ) from error
+        if_wrong = "not a policy for this version of taskgaze; make one with taskgaze train."
+        with open_npz(file, if_wrong) as stored:
+            layers = [
+                (stored[f"weights_{i}"].astype(float), stored[f"biases_{i}"].astype(float))
+                for i in range(len(stored) // 2)
+            ]
+            result = cls(layers)(np.ones(inputs))
+            fits = stored["version"] == FORMAT_VERSION and result.shape == (outputs,)
+            if not (fits and np.isfinite(result).all()):
+                raise InputError(f"{file}: {if_wrong}")
         return cls(layers)

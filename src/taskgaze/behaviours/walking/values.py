@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from taskgaze.behaviours.walking.rules import ACTIONS
 from taskgaze.beliefs.grid import blend, cell_of
 from taskgaze.errors import InputError
 from taskgaze.jit import compiled, inlined
+from taskgaze.npz import open_npz
 
 _FORMAT_VERSION = 1
 
@@ -82,13 +82,8 @@ def save_tables(file: Path, tables: Mapping[str, ValueTable]) -> None:
 
 def load_table(file: Path, name: str) -> ValueTable:
     """Read one behaviour's table."""
-    try:
-        with np.load(file) as stored:
-            version, q, axes = stored["format_version"], stored[f"{name}_q"], stored[f"{name}_axes"]
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}.") from error
-    except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{file}: holds no values for {name}; `taskgaze train` does.") from error
+    with open_npz(file, f"holds no values for {name}; `taskgaze train` does.") as stored:
+        version, q, axes = stored["format_version"], stored[f"{name}_q"], stored[f"{name}_axes"]
     if version != _FORMAT_VERSION:
         raise InputError(f"{file}: has format {version}; upgrade taskgaze to read it.")
     # The compiled reader checks no bounds, so a damaged table must not reach it.
