@@ -35,5 +35,5 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise MissingExtraError(
             f"{purpose} needs {error.name}, which is not installed. "
-            f"In the taskgaze folder, run: pip install '.[{extra}]'"
+            f"Install taskgaze again with its {extra} extra; in a clone: pip install '.[{extra}]'"
         ) from error

@@ -93,7 +93,7 @@ class Registry(Generic[Plugin]):
         except (ImportError, AttributeError, ValueError) as error:
             raise InputError(
                 f"{where}cannot load the {self.kind} '{name}' ({error}). "
-                "Write it as module:Class, with the module on Python's path."
+                "Write it as module:Class, such as mine:Mine for a file mine.py in this folder."
             ) from error
         return found
 

@@ -27,7 +27,7 @@ def compare(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Play several arbiters on the same worlds, and report their returns with intervals."""
+    """Play several arbiters on the same worlds. Their returns come with intervals."""
     from taskgaze.experiments import comparison
     from taskgaze.experiments.reports.comparison import (
         comparison_page,

@@ -16,7 +16,7 @@ RobotFile = Annotated[str, typer.Argument(metavar="FILE", help="The robot file."
 def check(
     file: RobotFile, assignments: options.Assignments = None, as_json: options.AsJson = False
 ) -> None:
-    """Move each axis slowly by 5 degrees and back, and name what is wrong."""
+    """Move each axis slowly by 5 degrees and back. Name whatever is wrong."""
     from taskgaze.heads.checkup import check_head
     from taskgaze.scenario import load_scenario
 
@@ -32,7 +32,7 @@ def check(
 def calibrate(
     file: RobotFile, assignments: options.Assignments = None, as_json: options.AsJson = False
 ) -> None:
-    """Find each axis's sign, the field of view and the camera's delay from image motion.
+    """Measure the signs, the field of view and the camera's delay.
 
     The head moves 5 degrees each way, for about ten seconds. Keep the scene still.
     """

@@ -44,7 +44,7 @@ class LiveBids:
             self._console.out(f"{part}: {now.message}")
         if gaze and time.monotonic() - self._logged_s >= LOG_EVERY_S:
             self._logged_s = time.monotonic()
-            bids = ", ".join(f"{name} {bid:.3g}" for name, bid in _highest(gaze))
+            bids = ", ".join(f"{name} {bid:.3f}" for name, bid in _highest(gaze))
             self._console.out(f"{self._heading()}: {gaze.reason}. Bids: {bids}")
 
     def __enter__(self) -> "LiveBids":

@@ -2,9 +2,11 @@
 
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from taskgaze import __version__
 from taskgaze.cli import compare, head, run, task, train, train_maps, train_search
 from taskgaze.cli.check import check
 from taskgaze.cli.map import map_images
@@ -42,6 +44,21 @@ train.app.command()(train_search.irl)
 train.app.command()(train_search.category)
 train.app.command()(rewards)
 app.add_typer(train.app, name="train")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"taskgaze {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -28,7 +28,7 @@ def map_images(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Write each image's priority map as STEM.npy, and drawn over the image as STEM.png."""
+    """Make each image's priority map. It is written as STEM.npy, and drawn as STEM.png."""
     from taskgaze.files import OutFolder
 
     stems, place = _distinct_stems(images), out or Path("out", "maps")

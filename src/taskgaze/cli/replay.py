@@ -15,7 +15,7 @@ def replay(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Reproduce a recording's decisions, and write its report and video."""
+    """Reproduce a recording's decisions. Then write its report and video."""
     from taskgaze.experiments.replay import replay_and_report
     from taskgaze.experiments.reports.words import figure, heading
     from taskgaze.experiments.run import REPORT

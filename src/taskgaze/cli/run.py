@@ -30,7 +30,7 @@ def run(
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Run one simulated episode and report on it, or run a robot on its camera and head."""
+    """Run one simulated episode, or a robot on its camera and head."""
     from taskgaze.scenario import load_scenario
 
     loaded = load_scenario(scenario, assignments or (), world).with_arbiter(arbiter)

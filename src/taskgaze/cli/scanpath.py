@@ -42,7 +42,7 @@ def scanpath(
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Print where a model looks and for how long, and whether it finds the target."""
+    """Print where a model looks in an image. With a target, it may also say it has found it."""
     from taskgaze.files import OutFolder
     from taskgaze.priority import read_image
     from taskgaze.priority.loading import make_target

@@ -57,7 +57,7 @@ def score(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Score maps or scanpaths against people's, between their own agreement and two floors."""
+    """Score maps or scanpaths against people's. Their own agreement is the ceiling."""
     from taskgaze.files import OutFolder
     from taskgaze.search.loading import configure, default_for, is_searcher
 
@@ -71,7 +71,9 @@ def score(
     folder = OutFolder(out or Path("out", f"{data.resolve().stem}-score"), [_REPORT])
 
     fixations = sum(len(each.places) for each in stimuli)
-    details = f"{len(stimuli):,} images ({part.value}), {fixations:,} fixations"
+    details = (
+        f"{len(stimuli):,} image{'s' * (len(stimuli) > 1)} ({part.value}), {fixations:,} fixations"
+    )
     scorer = _score_paths if scanpaths or searchers else _score_maps
     means, (headings, rows), page = scorer(stimuli, settings, data.resolve().name, details)
     with folder.write(_REPORT) as scratch:

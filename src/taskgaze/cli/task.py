@@ -25,7 +25,7 @@ def fit(
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Learn the steps' order and durations, and how far to trust the scores."""
+    """Learn a task from scored recordings. That includes how far to trust the scores."""
     from taskgaze.tasks.graph import load_task
     from taskgaze.tasks.scores.fitting import fit_tracker
     from taskgaze.tasks.scores.recordings import read_recordings

@@ -33,7 +33,7 @@ def values(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Learn the walking behaviours' Q-functions from simulated steps, under the world's noise."""
+    """Learn the walking behaviours' Q-functions. They depend on the world's noise."""
     from taskgaze.behaviours.walking.values import save_tables
     from taskgaze.experiments.value_training import learn_values
     from taskgaze.files import OutFolder

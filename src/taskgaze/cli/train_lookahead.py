@@ -30,7 +30,7 @@ def walking(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Learn which walking behaviour lookahead should let perceive, from rehearsed walks."""
+    """Learn lookahead's policy for the walk. It picks the behaviour that may perceive."""
     own = _own_scenario(scenario, assignments)
     from taskgaze.arbiters.lookahead.walking import load_policy
     from taskgaze.experiments.walk_training import fitted_q, walks
@@ -54,7 +54,7 @@ def watching(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Learn when lookahead should turn, slow down or stay, from simulated rooms."""
+    """Learn lookahead's policy for watching. It turns, slows down or stays."""
     own = _own_scenario(scenario, assignments)
     from taskgaze.arbiters.lookahead.watching import load_policy
     from taskgaze.experiments.watch_training import ppo, rooms

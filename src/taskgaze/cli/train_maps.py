@@ -10,7 +10,7 @@ from taskgaze.cli.console import print_json, progress
 from taskgaze.cli.data_options import Part
 
 _MODELS = {
-    "learned": "Fit the `learned` map's readout, for whichever task the observers had.",
+    "learned": "Fit the `learned` map's readout. It is for whichever task the observers had.",
     "ehinger": "Fit the scene context and the exponents of the `ehinger` map.",
     "judd": "Fit the `judd` map's support vector machine.",
     "aim": "Learn the `aim` map's independent components from the images.",

@@ -22,7 +22,7 @@ def rewards(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Recover each behaviour's importance and discount from walks, and write them as a scenario."""
+    """Recover importances and discounts from walks. They are written as a scenario."""
     from taskgaze.experiments.rewards import results
     from taskgaze.experiments.rewards.sources import load_walks
     from taskgaze.experiments.rewards.study import study_rewards

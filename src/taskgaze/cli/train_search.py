@@ -26,7 +26,7 @@ def irl(
     seed: options.Seed = 0,
     as_json: options.AsJson = False,
 ) -> None:
-    """Learn the `irl` searcher's policy from people's scanpaths, but none on a validation image."""
+    """Learn the `irl` searcher's policy from people's scanpaths. Validation images are left out."""
     from taskgaze.experiments.scanpaths.detected_scenes import read_detected_scenes
     from taskgaze.experiments.scanpaths.irl_fitting import fit_policy
     from taskgaze.files import OutFolder
@@ -48,7 +48,7 @@ def category(
     seed: options.Seed = 0,
     as_json: options.AsJson = False,
 ) -> None:
-    """Learn a kind of object from a few pictures, for tam, masc, ivsn, ccf and the like."""
+    """Learn a kind of object from a few pictures. It serves tam, masc, ivsn, ccf and the like."""
     import numpy as np
 
     from taskgaze.files import OutFolder
