@@ -1,6 +1,8 @@
+from pathlib import Path
+
 import pytest
 
-from taskgaze import InputError
+from taskgaze import InputError, TaskgazeError
 from taskgaze.files import OutFolder
 
 
@@ -38,6 +40,14 @@ def test_a_failed_write_keeps_the_old_result_and_leaves_no_scraps(tmp_path):
         fail_halfway()
     assert sorted(tmp_path.iterdir()) == before
     assert (tmp_path / "report.html").read_text() == "old"
+
+
+def test_a_full_disk_is_named_with_the_file_that_was_lost(tmp_path):
+    with (
+        pytest.raises(TaskgazeError, match=r"report\.html could not be written: No space left"),
+        OutFolder(tmp_path).write("report.html"),
+    ):
+        Path("/dev/full").write_text("new")
 
 
 def test_a_file_is_no_folder(tmp_path):

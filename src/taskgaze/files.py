@@ -1,5 +1,6 @@
 """Finding the files that ship with taskgaze, and writing files without losing any."""
 
+import errno
 import hashlib
 import json
 import os
@@ -7,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from taskgaze.errors import InputError
+from taskgaze.errors import InputError, TaskgazeError
 
 _PACKAGE = Path(__file__).resolve().parent
 _LEDGER = ".taskgaze-files.jsonl"
@@ -27,6 +28,10 @@ def atomic(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise TaskgazeError(f"{path} could not be written: {error.strerror}.") from error
     finally:
         scratch.unlink(missing_ok=True)
 

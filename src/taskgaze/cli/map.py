@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -74,8 +75,10 @@ def _write_map(
         evidence = priority.next_frame(rgb) if video else priority.evidence(rgb)
     except InputError as error:
         raise InputError(f"{image}: {error}") from error
+    # Given a file, numpy would not say why a write failed.
+    np.save(saved := BytesIO(), as_density(evidence, rgb.shape))
     with folder.write(f"{stem}.npy") as scratch:
-        np.save(scratch, as_density(evidence, rgb.shape))
+        scratch.write_bytes(saved.getbuffer())
     with folder.write(f"{stem}.png") as scratch:
         write_png(scratch, overlay(rgb, evidence))
 

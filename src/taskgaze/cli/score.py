@@ -71,9 +71,8 @@ def score(
     folder = OutFolder(out or Path("out", f"{data.resolve().stem}-score"), [_REPORT])
 
     fixations = sum(len(each.places) for each in stimuli)
-    details = (
-        f"{len(stimuli):,} image{'s' * (len(stimuli) > 1)} ({part.value}), {fixations:,} fixations"
-    )
+    counted = f"{len(stimuli):,} images" if len(stimuli) > 1 else "1 image"
+    details = f"{counted} ({part.value}), {fixations:,} fixations"
     scorer = _score_paths if scanpaths or searchers else _score_maps
     means, (headings, rows), page = scorer(stimuli, settings, data.resolve().name, details)
     with folder.write(_REPORT) as scratch:

@@ -16,9 +16,9 @@ from taskgaze.geometry.view import View
 from taskgaze.worlds.colours import to_rgb
 from taskgaze.worlds.meshes import Mesh
 
-_NEAR_M, _FAR_M = 0.1, 80.0
+_NEAR_M, FAR_M = 0.1, 80.0
 _SUN = (-3.0, 4.0, 9.0)
-OFFSTAGE_M = (0.0, 0.0, -10 * _FAR_M)
+OFFSTAGE_M = (0.0, 0.0, -10 * FAR_M)
 
 
 @contextmanager
@@ -76,8 +76,8 @@ class Stage:
         projection[0, 0] = 2 * lens.focal_px / width_px
         projection[1, 1] = 2 * lens.focal_px / height_px
         # The renderer's axis meets the image at (W/2, H/2 − 1), half a pixel off each way.
-        projection[2] = 1 / width_px, 1 / height_px, (_FAR_M + _NEAR_M) / (_NEAR_M - _FAR_M), -1
-        projection[3, 2] = 2 * _FAR_M * _NEAR_M / (_NEAR_M - _FAR_M)
+        projection[2] = 1 / width_px, 1 / height_px, (FAR_M + _NEAR_M) / (_NEAR_M - FAR_M), -1
+        projection[3, 2] = 2 * FAR_M * _NEAR_M / (_NEAR_M - FAR_M)
         _, _, pixels, depth, _ = self.getCameraImage(
             width_px,
             height_px,

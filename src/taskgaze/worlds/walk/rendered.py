@@ -10,9 +10,9 @@ from taskgaze.geometry.view import View
 from taskgaze.robot import Context
 from taskgaze.routines import Frame
 from taskgaze.worlds.protocols import Command, Mode
-from taskgaze.worlds.stage import OFFSTAGE_M, Stage
+from taskgaze.worlds.stage import Stage
 from taskgaze.worlds.walk.outside import OutsideCamera
-from taskgaze.worlds.walk.scenery import build_street
+from taskgaze.worlds.walk.scenery import Scenery
 from taskgaze.worlds.walk.world import Walk, WalkSettings
 
 
@@ -22,7 +22,7 @@ class RenderedWalk(Walk):
     def __init__(self, settings: WalkSettings, context: Context, mode: Mode) -> None:
         super().__init__(settings, context, mode)
         self.stage = Stage()
-        self._litter_bodies = build_street(self.stage, self.walker.street, context.rng)
+        self._scenery = Scenery(self.stage, self.walker.street, context.rng)
 
     def look(self) -> Frame:
         pose, (pan_rad, tilt_rad) = self.walker.path[-1], self.head_rad
@@ -34,7 +34,8 @@ class RenderedWalk(Walk):
     def advance(self, command: Command) -> float:
         reward = super().advance(command)
         for piece in np.flatnonzero(self.walker.picked_at_step == self.walker.steps):
-            self.stage.move(self._litter_bodies[piece], OFFSTAGE_M)
+            self._scenery.pick_up(piece)
+        self._scenery.follow(self.walker.path[-1].place)
         return reward
 
     def film(self) -> Sequence[Image]:
