@@ -56,32 +56,48 @@ class Tally:
         self.outside += not (-100 <= pan_deg <= 100 and -30 <= tilt_deg <= 45)
 
 
-def soak_rows(rig: Rig, minutes: float) -> Iterator[list[object]]:
-    """Follow a ball that wanders in and out of the head's reach, while recording."""
-    rig.write(robot({"source": "camera/image_raw", "detector": "colour"}, (), BEHAVIOURS))
-    rig.start(*NODES, record="run.mcap")
-    camera, tally = BallCamera(rig, (0, 0), 0.1), Tally(rig, 0.1)
+class Robot:
+    """Three nodes that follow a ball as it wanders in and out of the head's reach."""
 
-    def wander() -> None:
-        camera.ball_rad = 2.5 * sin(time.time() / 20), 0.3 * sin(time.time() / 7)
+    def __init__(self, rig: Rig, record: str, phase_rad: float) -> None:
+        rig.write(robot({"source": "camera/image_raw", "detector": "colour"}, (), BEHAVIOURS))
+        rig.start(*NODES, record=record)
+        camera, self._tally = BallCamera(rig, (0, 0), 0.1), Tally(rig, 0.1)
 
-    rig.repeat(wander, 1 / 30)
-    wait_for(lambda: len(tally.ages_s) > 300)
-    nodes = [psutil.Process(rig.processes[name].pid) for name in NODES]
-    for part in range(PARTS):
-        tally.clear()
-        before_s = sum(sum(node.cpu_times()[:2]) for node in nodes)
-        time.sleep(minutes * 60 / PARTS)
-        used_s = sum(sum(node.cpu_times()[:2]) for node in nodes) - before_s
-        yield [
-            f"{minutes * (part + 1) / PARTS:g}",
+        def wander() -> None:
+            camera.ball_rad = 2.5 * sin(time.time() / 20 + phase_rad), 0.3 * sin(time.time() / 7)
+
+        rig.repeat(wander, 1 / 30)
+        wait_for(lambda: len(self._tally.ages_s) > 300)
+        self._name = "recording" if record else "not recording"
+        self._nodes = [psutil.Process(rig.processes[name].pid) for name in NODES]
+        self._used_s = 0.0
+
+    def figures(self) -> list[object]:
+        """Return how it has done since the last call."""
+        tally, before_s = self._tally, self._used_s
+        self._used_s = sum(sum(node.cpu_times()[:2]) for node in self._nodes)
+        row = [
+            self._name,
             len(tally.ages_s),
-            f"{1e3 * np.median(tally.ages_s):.0f}",
-            f"{1e3 * used_s / len(tally.ages_s):.1f}",
-            ", ".join(f"{node.memory_info().rss / 2**20:.1f}" for node in nodes),
+            "{:.0f}, {:.0f}".format(*1e3 * np.percentile(tally.ages_s, [50, 99])),
+            f"{1e3 * (self._used_s - before_s) / len(tally.ages_s):.1f}",
+            ", ".join(f"{node.memory_info().rss / 2**20:.1f}" for node in self._nodes),
             f"{tally.invalid} of {tally.covariances}",
             tally.outside,
         ]
+        tally.clear()
+        return row
+
+
+def soak_rows(first: Rig, second: Rig, minutes: float) -> Iterator[list[object]]:
+    """Run two robots side by side, each in its own namespace."""
+    robots = [Robot(first, "run.mcap", 0.0), Robot(second, "", 2.0)]
+    for each in robots:
+        each.figures()  # leaves out the start
+    for part in range(1, PARTS + 1):
+        time.sleep(minutes * 60 / PARTS)
+        yield from ([f"{minutes * part / PARTS:g}", *each.figures()] for each in robots)
 
 
 def stop_row(folder: Path, how: signal.Signals, count: int) -> list[object]:
@@ -114,7 +130,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=20)
     arguments = parser.parse_args()
     confine_this_program("benchmarks.ros_soak")
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, TemporaryDirectory() as other:
         if arguments.part == "stops":
             hows = signal.SIGINT, signal.SIGKILL
             print_table(
@@ -123,19 +139,20 @@ def main() -> None:
                 (stop_row(Path(folder), how, STOPS // len(hows)) for how in hows),
             )
             return
-        with Rig(Path(folder)) as rig:
+        with Rig(Path(folder)) as first, Rig(Path(other)) as second:
             print_table(
                 "A long run",
                 [
                     "Up to minute",
+                    "Robot",
                     "Decisions",
-                    "Median age (ms)",
+                    "Age: median, 99th (ms)",
                     "Processor time each (ms)",
                     "Memory of each node (MiB)",
                     "Invalid covariances",
                     "Poses past a limit",
                 ],
-                soak_rows(rig, arguments.minutes),
+                soak_rows(first, second, arguments.minutes),
             )
 
 

@@ -7,7 +7,6 @@ import torch
 from torch import nn
 
 ENLARGEMENT = 2  # cells of the map, along each side of one patch
-PLACE_TERMS = 4
 
 
 @dataclass(frozen=True)
@@ -17,7 +16,7 @@ class Inputs:
     Attributes:
         features: (rows, columns, layers, channels) from the backbone.
         cues: (cues, map rows, map columns) maps made in other ways.
-        place: (`PLACE_TERMS`, map rows, map columns) functions of position in the image.
+        place: (4, map rows, map columns) functions of position in the image.
     """
 
     features: torch.Tensor

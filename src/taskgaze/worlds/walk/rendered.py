@@ -33,7 +33,7 @@ class RenderedWalk(Walk):
 
     def advance(self, command: Command) -> float:
         reward = super().advance(command)
-        for piece in np.flatnonzero(self.walker.picked_at_step == self.walker.steps):
+        for piece in np.flatnonzero(self.walker.picked_at_step == self.walker.steps).tolist():
             self._scenery.pick_up(piece)
         self._scenery.follow(self.walker.path[-1].place)
         return reward
