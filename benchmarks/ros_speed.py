@@ -124,8 +124,9 @@ def _timed_row(
     time.sleep(FRAMES / RATE_HZ + 0.5)
     frames = list(sent_s.items())[first : first + FRAMES]
     times_ms = np.array([answered_s[key] - at_s for key, at_s in frames if key in answered_s]) * 1e3
-    quarters = [np.median(part) for part in np.array_split(times_ms, 4)]
-    figures = (*np.percentile(times_ms, [50, 99]), quarters[-1] - quarters[0])
+    quarter = max(len(times_ms) // 4, 1)
+    growth_ms = np.median(times_ms[-quarter:]) - np.median(times_ms[:quarter])
+    figures = (*np.percentile(times_ms, [50, 99]), growth_ms)
     return [name, f"{len(times_ms)} of {FRAMES}", *(f"{each:.1f}" for each in figures)]
 
 

@@ -40,6 +40,7 @@ SHORTER = {
         r"\g<0> --seconds 1 --set camera.source=door.mp4 --set camera.detector=aruco"
     ),
     r"^taskgaze train (walking|watching)": r"\g<0> --rounds 1",
+    r"items_per_m=2\b": "items_per_m=0.1",
     r"^taskgaze train rewards": r"\g<0> --episodes 2",
     r"^taskgaze sweep": r"\g<0> --workers 1",
     r"^python -m examples\.gym_policy": r"\g<0> --rounds 1 --duration-s 1",
