@@ -25,6 +25,7 @@ demo: $(UV) $(COMPILED)
 setup: $(UV) $(COMPILED)
 	$(SYNC) --compile-bytecode --all-extras --group torch $(ROS_GROUP)
 	rm -rf .venv/lib/python3*/site-packages/*.egg-info
+	$(BIN)/python -m compileall -q src
 	$(MAKE) --no-print-directory torch-$(TORCH)
 
 test: setup lint check-wheel

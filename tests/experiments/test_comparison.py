@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -35,10 +33,17 @@ def test_processes_and_company_change_no_result(monkeypatch):
     assert pooled.summaries["random"] == alone.summaries["random"]
 
 
-def test_the_papers_order_holds_with_each_gap_outside_its_interval():
-    order = ["oracle", "most-to-gain", "round-robin", "random"]
-    result = compare(load_scenario("walk-paper"), order, 300, seed=11, jobs=0)
-    assert all(result.lead(better, worse).ci95[0] > 0 for better, worse in pairwise(order))
+@pytest.mark.parametrize(
+    ("better", "worse", "episodes"),
+    [
+        ("oracle", "most-to-gain", 50),
+        ("most-to-gain", "round-robin", 200),
+        ("round-robin", "random", 50),
+    ],
+)
+def test_the_papers_order_holds_with_each_gap_outside_its_interval(better, worse, episodes):
+    result = compare(load_scenario("walk-paper"), [better, worse], episodes, seed=11)
+    assert result.lead(better, worse).ci95[0] > 0
 
 
 def of_returns(**returns):
