@@ -8,8 +8,9 @@ from taskgaze.threads import one_blas_thread
 
 
 def numpys_threads():
-    pools = (each for each in threadpool_info() if each["user_api"] == "blas")
-    return min(each["num_threads"] for each in pools)
+    """OpenCV and scipy each bring a BLAS of their own."""
+    (pool,) = (each for each in threadpool_info() if "/numpy.libs/" in each["filepath"])
+    return pool["num_threads"]
 
 
 @pytest.fixture(autouse=True)
