@@ -63,7 +63,9 @@ _LIMITS = {
     "Pixels in an image file": "taskgaze.priority.images:MAX_PIXELS",
     "Characters in a line of a CSV file": "taskgaze.tables:MAX_LINE_CHARACTERS",
     "Rows in a CSV file of walks": "taskgaze.experiments.rewards.walks_csv:MAX_ROWS",
-    "Bytes in an npz model, unpacked": "taskgaze.npz:MAX_MODEL_BYTES",
+    "Bytes in a policy's npz file, unpacked": "taskgaze.arbiters.lookahead.network:MAX_FILE_BYTES",
+    "In a map's or a searcher's": "taskgaze.priority.fitted:MAX_BYTES",
+    "In a task model's, or a table of values'": "taskgaze.npz:MAX_MODEL_BYTES",
 }
 _BOUNDS = {"gt": ">", "ge": "≥", "lt": "<", "le": "≤"}
 

@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from taskgaze import InputError, npz
+from taskgaze.arbiters.lookahead.walking import load_policy
+from taskgaze.priority.fitted import load_fitted
 
 NUMBERS = np.arange(40.0)
 
@@ -36,9 +38,12 @@ def test_an_array_that_claims_a_terabyte_is_refused(tmp_path):
         read(tmp_path / "m.npz")
 
 
-def test_a_small_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(npz, "MAX_MODEL_BYTES", 2**20)
-    with ZipFile(tmp_path / "m.npz", "w", ZIP_DEFLATED) as archive:
-        archive.writestr("numbers.npy", bytes(2**20 + 1))
-    with pytest.raises(InputError, match="limit of 1 MiB"):
-        read(tmp_path / "m.npz")
+@pytest.mark.parametrize(
+    ("load", "limit_mib"),
+    [(load_policy, 4), (lambda file: load_fitted(file, "aim"), 64), (read, 256)],
+)
+def test_a_small_file_that_unpacks_past_its_limit_is_refused(tmp_path, load, limit_mib):
+    with ZipFile(tmp_path / "m.npz", "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("numbers.npy", bytes(limit_mib * 2**20 + 1))
+    with pytest.raises(InputError, match=f"limit of {limit_mib} MiB"):
+        load(tmp_path / "m.npz")

@@ -16,6 +16,7 @@ from taskgaze.settings import RelativePath, Settings
 Arrays = Mapping[str, NDArray[Any]]
 
 FORMAT_VERSION = 1
+MAX_BYTES = 64 * 2**20
 SHIPPED = Path(__file__).parent / "weights"
 
 
@@ -37,7 +38,7 @@ def save_fitted(file: Path, model: str, arrays: Arrays) -> None:
 def load_fitted(file: Path | None, model: str) -> Arrays:
     """Read the numbers that `save_fitted` wrote for this model; by default, those that ship."""
     file = file or SHIPPED / f"{model}.npz"
-    with open_npz(file, "not a file that `taskgaze train` wrote.") as stored:
+    with open_npz(file, "not a file that `taskgaze train` wrote.", MAX_BYTES) as stored:
         arrays = dict(stored)
         found, version = str(arrays.pop("model")), int(arrays.pop("format_version"))
     if version != FORMAT_VERSION:

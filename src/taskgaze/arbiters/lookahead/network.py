@@ -12,6 +12,7 @@ from taskgaze.files import atomic
 from taskgaze.npz import open_npz
 
 FORMAT_VERSION = 1
+MAX_FILE_BYTES = 4 * 2**20
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Network:
     def load(cls, file: Path, inputs: int, outputs: int) -> "Network":
         """Read a file, and check that it has that many inputs and outputs."""
         if_wrong = "not a policy for this version of taskgaze; make one with taskgaze train."
-        with open_npz(file, if_wrong) as stored:
+        with open_npz(file, if_wrong, MAX_FILE_BYTES) as stored:
             layers = [
                 (stored[f"weights_{i}"].astype(float), stored[f"biases_{i}"].astype(float))
                 for i in range(len(stored) // 2)
