@@ -72,7 +72,7 @@ def test_a_clock_that_jumps_back_starts_afresh_with_one_log_line(controller, cap
         gazes = [controller.step(Observation(stamp_s=stamp_s)) for stamp_s in (10.0, 10.3)]
     assert [gaze.stamp_s for gaze in gazes] == [10.0, 10.3]
     assert "litter" not in {track.label for track in gazes[0].tracks}
-    assert [each.name for each in caplog.records].count("taskgaze.controller") == 1
+    assert len([each for each in caplog.records if each.name != "taskgaze.jit"]) == 1
 
 
 def test_records_refuse_what_is_not_a_number():
