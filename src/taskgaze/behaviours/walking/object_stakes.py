@@ -54,7 +54,7 @@ class ObjectStakes:
     def prospect(self) -> Prospect:
         """The values of the next actions."""
         appraisal = self.behaviour.appraise(self.belief)
-        return scatter.prospect(self.belief, self.behaviour.worth, appraisal, self.others_q)
+        return scatter.prospect(self.belief, self.behaviour.worth, appraisal, self._step_losses)
 
     @property
     def bid_per_s(self) -> float:

@@ -137,13 +137,12 @@ def variance_m2(scatter: Scatter, values: ScatterValues) -> float:
 
 @compiled
 def prospect(
-    scatter: Scatter, values: ScatterValues, appraisal: Appraisal, others_q: Array
+    scatter: Scatter, values: ScatterValues, appraisal: Appraisal, lost: Losses
 ) -> Prospect:
     """Return the actions' values, and what the doubt about them is and costs."""
-    covariances = np.zeros((2, len(others_q), len(others_q)))
+    covariances = np.zeros((2, len(appraisal.mean_q), len(appraisal.mean_q)))
     for i, p_real in enumerate(scatter.tracks.p_real):
         covariances[0] += loss.gaussian_covariance(appraisal.track_q[i].T, p_real)
     covariances[1] = values.per_cell * loss.weighted_squares(values.cell_q, scatter.unseen.ravel())
-    of_tracks, of_cells, _ = losses(scatter, values, appraisal, others_q)
-    lost = np.array((of_tracks.sum(), of_cells.sum()))
-    return Prospect(1.0, variance_m2(scatter, values), appraisal.mean_q, covariances, lost)
+    totals = np.array((lost.of_tracks.sum(), lost.of_cells.sum()))
+    return Prospect(1.0, variance_m2(scatter, values), appraisal.mean_q, covariances, totals)

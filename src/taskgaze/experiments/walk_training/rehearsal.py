@@ -15,7 +15,7 @@ from taskgaze.behaviours.walking import scatter
 from taskgaze.behaviours.walking.loss import weighted_sum
 from taskgaze.behaviours.walking.pavement import START_SD, lane_prospect, lane_values
 from taskgaze.behaviours.walking.rules import HALF_WIDTH_M, STEP_M, TURNS_RAD
-from taskgaze.behaviours.walking.scatter import Scatter, ScatterValues
+from taskgaze.behaviours.walking.scatter import Appraisal, Scatter, ScatterValues
 from taskgaze.beliefs.ground import lane as lanes
 from taskgaze.beliefs.ground import tracks, unseen
 from taskgaze.beliefs.ground.lane import Lane
@@ -126,11 +126,17 @@ def _prospects(beliefs: Beliefs, walk: Walk) -> tuple[Prospect, Prospect, Prospe
     rest = [total / (weights[i] or 1.0) - own_q[i] for i in range(3)]
     return (
         _weighted(lane_prospect(beliefs.lane, pavement, rest[0]), weights[0]),
-        _weighted(
-            scatter.prospect(beliefs.obstacles, walk.obstacles, obstacles, rest[1]), weights[1]
-        ),
-        _weighted(scatter.prospect(beliefs.litter, walk.litter, litter, rest[2]), weights[2]),
+        _weighted(_prospect(beliefs.obstacles, walk.obstacles, obstacles, rest[1]), weights[1]),
+        _weighted(_prospect(beliefs.litter, walk.litter, litter, rest[2]), weights[2]),
     )
+
+
+@compiled
+def _prospect(
+    belief: Scatter, values: ScatterValues, appraisal: Appraisal, others_q: Array
+) -> Prospect:
+    lost = scatter.losses(belief, values, appraisal, others_q)
+    return scatter.prospect(belief, values, appraisal, lost)
 
 
 @compiled
