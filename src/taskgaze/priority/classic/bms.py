@@ -10,6 +10,7 @@ from taskgaze.arrays import Image
 from taskgaze.priority.grids import Map, blur, grid_of, resize
 from taskgaze.priority.protocols import Target
 from taskgaze.settings import Settings
+from taskgaze.threads import one_blas_thread
 
 THRESHOLD_STEP = 8
 
@@ -25,6 +26,7 @@ class BooleanMaps:
     def __init__(self, settings: Settings, target: Target) -> None:
         pass
 
+    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         lab = cv2.cvtColor(resize(rgb, grid_of(rgb.shape, _CELLS)), cv2.COLOR_RGB2Lab)
         attention = np.zeros(lab.shape[:2], np.float32)

@@ -24,11 +24,11 @@ class Statistical:
     def __init__(self, settings: Settings, target: Target) -> None:
         pass
 
-    @one_blas_thread()
     def evidence(self, rgb: Image) -> Map:
         return rarity(finest_level(rgb))
 
 
+@one_blas_thread()
 def rarity(planes: Map) -> Map:
     """Return the map for red, green and blue planes, from 6 orientations and 4 scales of each."""
     features = np.concatenate([band_amplitudes(plane, 4, 6) for plane in planes])

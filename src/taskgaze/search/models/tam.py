@@ -4,6 +4,7 @@ from typing import cast
 
 import numpy as np
 
+from taskgaze.arrays import Image
 from taskgaze.priority.grids import Map
 from taskgaze.priority.protocols import Target
 from taskgaze.search.category import Category, category_of
@@ -11,6 +12,7 @@ from taskgaze.search.filter_bank import coarsest_sd, icon, pooled_energies, resp
 from taskgaze.search.guided import GuidedSearcher, GuidedSettings, Mapper
 from taskgaze.search.inhibition import is_on_peak
 from taskgaze.search.protocols import Scene, Trail, Verdict
+from taskgaze.threads import one_blas_thread
 
 _SHARPNESS = 2  # the power of the correlation, without which any clutter outweighs the target
 _RECOGNISED = 0.85**_SHARPNESS
@@ -37,12 +39,15 @@ class Tam(GuidedSearcher):
 def target_mapper(scene: Scene, category: Category | None) -> Mapper:
     """Return what makes TAM's map: likeness to the template, or distance beyond a boundary."""
     if category:
-        weights, bias = category.boundary[:-1], category.boundary[-1]
-        return lambda rgb: _softly_positive(np.tensordot(weights, pooled_energies(rgb), 1) + bias)
+        return lambda rgb: _beyond_boundary(rgb, category)
     template = scene.sought
     sought, sd_cells = icon(template), coarsest_sd(template)
     return lambda rgb: np.maximum(similarity(responses(rgb, sd_cells), sought), 0) ** _SHARPNESS
 
 
-def _softly_positive(distances: Map) -> Map:
+@one_blas_thread()
+def _beyond_boundary(rgb: Image, category: Category) -> Map:
+    """Return each place's distance beyond the category's boundary, softly held above 0."""
+    weights, bias = category.boundary[:-1], category.boundary[-1]
+    distances = np.tensordot(weights, pooled_energies(rgb), 1) + bias
     return cast(Map, _SOFTNESS * np.logaddexp(np.float32(0), distances / _SOFTNESS))
