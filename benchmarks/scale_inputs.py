@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 from matplotlib import cbook
 
+from benchmarks.sweep_speed import sweep_text
 from taskgaze import Detection, GazeController, Observation
 from taskgaze.recording.recorder import Recorder
+from tests.ros import devices
 
 STEPS, ROW_HZ, FRAME_HZ = 12, 10, 30
 _PORTRAIT = cv2.imread(str(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)))
@@ -51,26 +53,17 @@ def scores(rows: int, seed: int = 0) -> str:
 def robot(behaviours: int = 3) -> str:
     """Write a robot that tracks people, explores, and revisits places."""
     places = [
-        {"type": "revisit", "name": f"place {n}", "pan_deg": 70 - 5 * n, "tilt_deg": 0}
+        {"type": "revisit", "name": f"place {n}", "pan_deg": 70 - 5 * n, "every_s": 4}
         for n in range(behaviours - 2)
     ]
-    head = {"pan_limits_deg": [-120, 120], "tilt_limits_deg": [-30, 45], "max_speed_deg_s": 120}
-    tree = {
-        "camera": {"width_px": 640, "height_px": 480, "hfov_deg": 60},
-        "head": head,
-        "behaviours": [
-            {"type": "track", "label": "person"},
-            "explore",
-            *({**place, "every_s": 4} for place in places),
-        ],
-    }
+    jobs = [{"type": "track", "label": "person"}, "explore", *places]
+    tree = devices.robot({"width_px": 640, "height_px": 480}, behaviours=jobs)
     return _write(f"robot-{behaviours}.yaml", json.dumps(tree, indent=2))
 
 
 def sweep(episodes: int) -> str:
     """Write a sweep of two arbiters."""
-    text = f"scenario: walk-paper\narbiters: [most-to-gain, round-robin]\nepisodes: {episodes}"
-    return _write(f"sweep-{episodes}.yaml", text)
+    return _write(f"sweep-{episodes}.yaml", sweep_text(episodes))
 
 
 def recording(seconds: int) -> str:

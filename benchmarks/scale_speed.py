@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from fnmatch import fnmatch
+from functools import cache
 from tempfile import TemporaryDirectory
 
 from typer.testing import CliRunner
@@ -21,6 +22,7 @@ from tests.ros.rig import confine_this_program
 GROWTH = 10
 
 
+@cache
 def _model() -> str:
     called_s("task fit --out model.npz " + " ".join(made.scores(3000, seed) for seed in range(4)))
     return "model.npz"
@@ -70,6 +72,11 @@ FEATURES: list[tuple[str, float, str, Callable[..., str]]] = [
         lambda n: f"task track {_model()} {made.scores(n, 99)} --smooth",
     ),
     ("train rewards", 5, "walks", lambda n: f"train rewards walk-paper --episodes {n}"),
+    ("train task-net", 1, "episode", lambda n: f"train task-net --episodes {n}"),
+    *(
+        (f"train {model}", 5, "images", lambda n, model=model: f"train {model} {made.fixations(n)}")
+        for model in ("learned", "judd", "aim", "sun")
+    ),
 ]
 
 

@@ -25,11 +25,15 @@ def episodes_for(work_s: float) -> int:
     return round(work_s * 20 / (times_s[-1] - times_s[0]))
 
 
+def sweep_text(episodes: int) -> str:
+    """Return a sweep file for the two arbiters."""
+    return f"scenario: walk-paper\narbiters: [{ARBITERS}]\nepisodes: {episodes}\n"
+
+
 def time_s(episodes: int, *arguments: str) -> float:
     """Time a whole command, from its start to its report, in a folder with nothing to resume."""
     with TemporaryDirectory() as folder:
-        text = f"scenario: walk-paper\narbiters: [{ARBITERS}]\nepisodes: {episodes}\n"
-        Path(folder, "sweep.yaml").write_text(text, encoding="utf-8")
+        Path(folder, "sweep.yaml").write_text(sweep_text(episodes), encoding="utf-8")
         start_s = perf_counter()
         command = [sys.executable, "-m", "taskgaze", *arguments]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
