@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import os
 import shlex
 import shutil
 import subprocess
@@ -20,6 +21,7 @@ from taskgaze.cli.main import app
 from tests.ros.rig import confine_this_program
 
 GROWTH = 10
+_ENVIRONMENT = dict(os.environ)  # a sweep in this process leaves Dask's settings in the real one
 
 
 @cache
@@ -95,7 +97,9 @@ def typed_s_and_mib(command: str) -> tuple[float, float]:
     shutil.rmtree("out", ignore_errors=True)
     started_s, peak_kib = time.perf_counter(), 0
     arguments = [sys.executable, "-m", "taskgaze", *shlex.split(command)]
-    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+    with subprocess.Popen(
+        arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=_ENVIRONMENT
+    ) as run:
         while run.poll() is None:
             peak_kib = _peak_kib(run.pid) or peak_kib
             time.sleep(0.01)

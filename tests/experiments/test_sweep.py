@@ -147,6 +147,12 @@ def test_a_cluster_gives_the_same_results_and_is_refused_once_its_code_is_stale(
         assert "restart them" in cli.error(*command)
 
 
+def test_local_workers_keep_glibcs_own_handling_of_freed_memory(monkeypatch):
+    monkeypatch.delenv("MALLOC_TRIM_THRESHOLD_", raising=False)
+    with connect(None, 1) as client:
+        assert client.submit(os.getenv, "MALLOC_TRIM_THRESHOLD_").result() is None
+
+
 def test_local_workers_listen_on_loopback_only():
     with connect(None, 1) as client:
         family = [psutil.Process(), *psutil.Process().children(recursive=True)]

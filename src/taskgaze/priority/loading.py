@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from taskgaze.arrays import Image
 from taskgaze.errors import InputError, TaskgazeError
 from taskgaze.geometry.view import View
+from taskgaze.heap import keep_freed_memory
 from taskgaze.plugins import Choice, Configured, Registry
 from taskgaze.priority.ego_motion import EgoMotion
 from taskgaze.priority.grids import Map, as_density
@@ -16,7 +17,6 @@ from taskgaze.priority.images import as_rgb, read_image
 from taskgaze.priority.protocols import PriorityModel, Target, VideoModel
 
 MAX_TARGET_CHARACTERS = 200
-_LARGE_BLOCK_BYTES = 16 * 2**20
 
 MAPS: Registry[PriorityModel] = Registry(
     "priority model",
@@ -48,9 +48,7 @@ class PriorityMap:
         self.name, self.target = name, target
         self.model = recipe.build(target)
         self._ego_motion = EgoMotion()
-        # Until glibc has seen a large block freed, it hands each frame's scratch memory back to
-        # the system, and the page faults double the cost of a classic map.
-        np.empty(_LARGE_BLOCK_BYTES, np.uint8)
+        keep_freed_memory()
 
     def __call__(self, rgb: ArrayLike) -> Map:
         """Return a non-negative map of the image's height and width, which sums to 1."""

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from taskgaze.geometry.view import View
+from taskgaze.heap import keep_freed_memory
 from taskgaze.plugins import Configured
 from taskgaze.priority.request import requested_map
 from taskgaze.records import Detection, Measurement, Observation, Odometry, Peak
@@ -38,6 +39,7 @@ class Perception:
         self._lens = context.camera.lens
         self._height_m = context.head.height_m
         self._context = context
+        keep_freed_memory()
         # A world's first frame tells whether it stands in for the detector.
         self._routines = None if context.simulated else self._build(context.camera)
 

@@ -18,6 +18,8 @@ _log = logging.getLogger(__name__)
 
 _CONNECT_S = 10
 _LOCAL = {
+    # Dask's default has glibc give back each image's memory at once, to be faulted in again.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,
