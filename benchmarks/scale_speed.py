@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import os
 import shlex
 import shutil
 import subprocess
@@ -21,7 +20,6 @@ from taskgaze.cli.main import app
 from tests.ros.rig import confine_this_program
 
 GROWTH = 10
-_ENVIRONMENT = dict(os.environ)  # a sweep in this process leaves Dask's settings in the real one
 
 
 @cache
@@ -44,7 +42,6 @@ FEATURES: list[tuple[str, float, str, Callable[..., str]]] = [
     ("compare walk-paper", 40, "episodes", lambda n: f"compare walk-paper --episodes {n}"),
     ("compare watch", 4, "episodes", lambda n: f"compare watch --episodes {n}"),
     ("compare search", 10, "episodes", lambda n: f"compare search --episodes {n}"),
-    ("sweep", 40, "episodes", lambda n: f"sweep {made.sweep(n)}"),
     ("replay", 10, "s", lambda n: f"replay {made.recording(n)}"),
     ("map", 1, "megapixel", lambda n: f"map {made.photo(n)} --model itti-koch"),
     ("map", 20, "images", lambda n: f"map {_photos(n)} --model itti-koch"),
@@ -79,6 +76,8 @@ FEATURES: list[tuple[str, float, str, Callable[..., str]]] = [
         (f"train {model}", 5, "images", lambda n, model=model: f"train {model} {made.fixations(n)}")
         for model in ("learned", "judd", "aim", "sun")
     ),
+    # Last, because Dask leaves its limits on threads in this process's environment.
+    ("sweep", 40, "episodes", lambda n: f"sweep {made.sweep(n)}"),
 ]
 
 
@@ -97,9 +96,7 @@ def typed_s_and_mib(command: str) -> tuple[float, float]:
     shutil.rmtree("out", ignore_errors=True)
     started_s, peak_kib = time.perf_counter(), 0
     arguments = [sys.executable, "-m", "taskgaze", *shlex.split(command)]
-    with subprocess.Popen(
-        arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=_ENVIRONMENT
-    ) as run:
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
         while run.poll() is None:
             peak_kib = _peak_kib(run.pid) or peak_kib
             time.sleep(0.01)

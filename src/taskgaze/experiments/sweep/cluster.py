@@ -17,7 +17,7 @@ with needs_extra("sweep", "A sweep"):
 _log = logging.getLogger(__name__)
 
 _CONNECT_S = 10
-_LOCAL = {
+_LOCAL: dict[str, object] = {
     # Dask's default has glibc give back each image's memory at once, to be faulted in again.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
     "distributed.scheduler.http.routes": [],
